@@ -1,0 +1,5 @@
+import sys
+
+from cvframework.cli import main
+
+sys.exit(main())
