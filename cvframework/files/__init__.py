@@ -1,0 +1,1 @@
+"""Files as people have them: `dataset.load` reads them and `writing.write_files` writes results."""
