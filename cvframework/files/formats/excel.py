@@ -1,0 +1,61 @@
+"""Spreadsheets. Cells become the text that a CSV export would hold, and follow the same rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from cvframework.errors import InputError, import_optional
+from cvframework.files.formats.damage import reading_as
+from cvframework.files.formats.layout import HEAD_ROWS, empty_rows, find_layout, without_footer
+from cvframework.files.options import Source
+from cvframework.files.table import Table, fold, listed
+
+
+def open_table(source: Source, asked: Sequence[str]) -> Table:
+    calamine = import_optional(
+        "python_calamine", package="python-calamine", purpose="Reading a spreadsheet"
+    )
+    with (
+        reading_as("a spreadsheet", source),
+        calamine.CalamineWorkbook.from_path(source.path) as book,
+    ):
+        sheet = _choose_sheet(book, source)
+        grid = [list(map(_text, row)) for row in sheet.to_python()]
+    top = sheet.start[0] if grid else 0
+    grid = [[] for _ in range(top)] + grid
+    layout = find_layout(grid[: max(top, source.skip_rows or 0) + HEAD_ROWS], source, asked)
+    start = max(layout.start, top)
+    cells = [
+        pa.chunked_array([[row[i] for row in grid[start:]]], pa.string())
+        for i in range(len(layout.names))
+    ]
+    rows = np.flatnonzero(~empty_rows(cells))
+    if len(cells) == 1 and len(rows):  # in a list, an empty cell before the end is a missing label
+        rows = np.arange(rows[-1] + 1)
+    cells = without_footer([column.take(rows) for column in cells], layout.names, source)
+    return Table(
+        source,
+        layout.names,
+        lambda columns: [cells[i] for i in columns],
+        {"format": "spreadsheet", "sheet": sheet.name, **layout.describe()},
+        lambda row: start + int(rows[row]) + 1,
+    )
+
+
+def _choose_sheet(book: Any, source: Source) -> Any:
+    names, wanted = book.sheet_names, source.sheet
+    if wanted is None:
+        filled = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        if len(filled) > 1:
+            raise InputError(f"{source} has sheets {listed(names, 12)}. Choose one with --sheet.")
+        return filled[0] if filled else book.get_sheet_by_index(0)
+    for keys in (map(fold, names), map(str, range(1, len(names) + 1))):
+        if name := dict(zip(keys, names, strict=True)).get(fold(wanted)):
+            return book.get_sheet_by_name(name)
+    raise InputError(f"--sheet: {source} has no sheet {wanted!r}. It has {listed(names, 12)}.")
+
+
+def _text(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -1,0 +1,195 @@
+"""CSV, TSV and plain lists: gzipped or not, from a file or from standard input."""
+
+import csv
+import gzip
+import io
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import IO
+
+import chardet
+import clevercsv
+import pyarrow as pa
+import pyarrow.csv
+
+from cvframework.errors import InputError
+from cvframework.files.formats.damage import reading_as
+from cvframework.files.formats.layout import HEAD_ROWS, empty_rows, find_layout, without_footer
+from cvframework.files.options import Source
+from cvframework.files.table import Table, check_width, listed
+
+MAX_BYTES = 4 * 2**30
+MAX_LINE = 8 * 2**20
+NO_SEPARATOR = "\x1f"
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+# chardet takes a few terminal codes in a short file for a sign of binary data.
+_BLANK_TERMINAL_CODES = bytes.maketrans(b"\a\b\x1b", b"   ")
+
+
+def open_table(source: Source, asked: Sequence[str]) -> Table:
+    raw = _read_bytes(source)
+    encoding = source.encoding or _detect_encoding(raw, source)
+    text = _Text(_as_utf8(raw, encoding, source), source, asked)
+    separator = None if text.separator == NO_SEPARATOR else text.separator
+    reading = {"format": "text", "encoding": encoding, "separator": separator}
+    return Table(
+        source, text.layout.names, text.fetch, reading | text.layout.describe(), text.row_number
+    )
+
+
+def _read_bytes(source: Source) -> bytes:
+    piped = source.path == "-"
+    with io.BufferedReader(sys.stdin.buffer) if piped else open(source.path, "rb") as file:  # type: ignore[type-var]
+        if source.path.lower().endswith(".gz") or file.peek(2).startswith(b"\x1f\x8b"):
+            with reading_as("gzip", source):
+                return _read_at_most(gzip.open(file), 0, source)  # type: ignore[arg-type]
+        return _read_at_most(file, 0 if piped else os.stat(source.path).st_size, source)
+
+
+def _read_at_most(file: IO[bytes], size: int, source: Source) -> bytes:
+    blocks = []
+    total = 0
+    while max(size, total) <= MAX_BYTES:
+        if not (block := file.read(max(size - total, MAX_LINE))):
+            return b"".join(blocks)
+        if len(block) >= MAX_LINE and b"\n" not in block and b"\r" not in block:
+            raise InputError(f"{source} has a line longer than {MAX_LINE >> 20} MB, the limit.")
+        blocks.append(block)
+        total += len(block)
+    raise InputError(f"{source} is over the {MAX_BYTES >> 30} GB limit for text. Use Parquet.")
+
+
+def _detect_encoding(raw: bytes, source: Source) -> str:
+    sample = (raw[:100_000] if raw.isascii() else raw).translate(_BLANK_TERMINAL_CODES)
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    if found["encoding"] is None:
+        raise InputError(
+            f"{source} is not text: it looks like {found['mime_type']}. Give it the extension of "
+            "its format (.xlsx, .parquet, .npy, .h5ad), or if it is text, add --encoding."
+        )
+    return found["encoding"]
+
+
+def _as_utf8(raw: bytes, encoding: str, source: Source) -> bytes:
+    try:
+        data = raw if encoding == "ascii" and raw.isascii() else raw.decode(encoding).encode()
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            f"{source} cannot be read as {encoding}: {error}. Name its encoding with --encoding."
+        ) from error
+    return data.removeprefix(b"\xef\xbb\xbf")
+
+
+class _Text:
+    """Arrow parses the cells. The `csv` module reads the first rows, and explains bad ones."""
+
+    def __init__(self, data: bytes, source: Source, asked: Sequence[str]) -> None:
+        self.data, self.source = data, source
+        skipped = source.skip_rows or 0
+        lines = list(islice(self._lines(), skipped + HEAD_ROWS))
+        self.longest = max(map(len, lines), default=0)
+        if self.longest > MAX_LINE:
+            raise InputError(f"{source} has a line longer than {MAX_LINE >> 20} MB, the limit.")
+        check_width(source, max((line.count(",") for line in lines), default=0))
+        sample = "".join(lines[skipped:][: max(20_000 // (self.longest + 1), 8)])
+        self.separator = source.separator or _detect_separator(sample)
+        head = list(islice(self._records(strict=False), skipped + HEAD_ROWS))
+        widths = [len(row) for _, row in head[skipped:] if row]
+        if not source.separator and 2 * widths.count(1) > len(widths) + 4 * (len(widths) < 8):
+            self.separator = NO_SEPARATOR  # a list of labels, of which a few have commas
+            head = list(islice(self._records(strict=False), skipped + HEAD_ROWS))
+        self.layout = find_layout([row for _, row in head], source, asked)
+        self.width = len(self.layout.names)
+        self.lines_above = head[self.layout.start - 1][0] if self.layout.start else 0
+
+    def fetch(self, columns: Sequence[int]) -> list[pa.ChunkedArray]:
+        wanted = sorted({0, *columns})  # the first column is where totals are announced
+        table = self._parse(wanted)
+        empty = empty_rows(table.columns)
+        if empty.any() and len(wanted) < self.width:
+            empty = empty_rows(self._parse(range(self.width)).columns)
+        if self.width == 1:  # in a list, an empty line before the end is a missing label
+            table = table[: 0 if empty.all() else len(empty) - empty[::-1].argmin()]
+        elif empty.any():
+            table = table.filter(~empty)
+        names = [self.layout.names[i] for i in wanted]
+        cells = dict(zip(wanted, without_footer(table.columns, names, self.source), strict=True))
+        return [cells[i] for i in columns]
+
+    def row_number(self, row: int) -> int:
+        body = islice(self._records(strict=False), self.layout.start, None)
+        filled = (line for line, cells in body if self.width == 1 or "".join(cells).strip())
+        return next(islice(filled, row, None))
+
+    def _parse(self, columns: Sequence[int]) -> pa.Table:
+        offset = sum(len(line.encode()) for line in islice(self._lines(), self.lines_above))
+        body = pa.py_buffer(self.data)[offset:]
+        if not body:
+            raise InputError(f"{self.source} has no rows of data.")
+        quoted = b'"' in self.data
+        try:
+            table = pyarrow.csv.read_csv(
+                body,
+                pyarrow.csv.ReadOptions(
+                    column_names=[str(i) for i in range(self.width)],
+                    block_size=min(max(2**22, 256 * self.longest), 2**28),
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator,
+                    newlines_in_values=quoted,
+                    ignore_empty_lines=self.width > 1,
+                    invalid_row_handler=self._skip_if_empty,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types={str(i): pa.string() for i in columns},
+                    include_columns=[str(i) for i in columns],
+                    check_utf8=False,
+                ),
+            )
+        except pa.ArrowInvalid as error:
+            self._check_rows()
+            raise InputError(f"{self.source} cannot be parsed: {error}") from error
+        # Arrow lets a quote that is never closed swallow the rows after it.
+        if quoted and (self.data.count(b'"') % 2 or self.data.count(b"\n", offset) != len(table)):
+            self._check_rows()
+        return table
+
+    def _skip_if_empty(self, row: pyarrow.csv.InvalidRow) -> str:
+        return "error" if row.text.replace(self.separator, "").strip() else "skip"
+
+    def _check_rows(self) -> None:
+        for line, cells in islice(self._records(strict=True), self.layout.start, None):
+            if len(cells) != self.width and "".join(cells).strip():
+                raise InputError(
+                    f"{self.source}, row {line}: expected {self.width} cells and found "
+                    f"{len(cells)} ({listed(cells)}). The file may be cut short, a note may lie "
+                    "below the table, or --separator may be needed."
+                )
+
+    def _lines(self) -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8", newline="")
+
+    def _records(self, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+        """Each row's cells, with the line on which it ends."""
+        reader = csv.reader(self._lines(), delimiter=self.separator, strict=strict)
+        line = 0
+        try:
+            for cells in reader:
+                line = reader.line_num
+                yield line, cells
+        except csv.Error as error:
+            raise InputError(
+                f"{self.source}, row {line + 1}: a quote is not closed properly, or a cell is too "
+                f"long ({error})."
+            ) from error
+
+
+def _detect_separator(sample: str) -> str:
+    dialect = clevercsv.Detector().detect(
+        sample.replace("\0", ""), delimiters=[",", ";", "\t", "|"]
+    )
+    return (dialect and dialect.delimiter) or NO_SEPARATOR
