@@ -1,0 +1,1 @@
+"""Turns a call's inputs into a problem, computes each statistic once, and collects the scores."""

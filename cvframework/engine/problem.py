@@ -1,0 +1,128 @@
+"""A problem: the statistics that one call supplies, and those computed from them so far."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from types import GeneratorType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cvframework.arrays import Array, Floats, Ints
+from cvframework.errors import InputError
+from cvframework.passes.reducer import Reduction, Source
+from cvframework.stats.statistic import Statistic, Steps
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Problem:
+    """`known` holds each statistic's value, or the exception that says why it has none."""
+
+    known: dict[Statistic[Any], Any]
+    deferred: dict[Statistic[Any], Callable[[], Any]] = field(default_factory=dict)
+    coverage: float = 1.0
+    # The labels of the first clusters and classes. Any after those are noise, and get no entry.
+    cluster_names: Array | None = None
+    class_names: Array | None = None
+    # The caller's rows that the statistics' rows stand for, and how many the caller gave.
+    kept: tuple[Ints, int] | None = None
+    # For external problems: whether the partitions are the same, and each row's cell in the table.
+    is_identical: Callable[[], bool] = lambda: False
+    point_cells: Callable[[], Ints] | None = None
+
+    _paused: dict[Statistic[Any], tuple[Steps[Any], Any]] = field(default_factory=dict, init=False)
+
+    def value(self, statistic: Statistic[T]) -> T:
+        """Compute one statistic. Raises `UndefinedIndexError` where it has no value."""
+        solve([self], [statistic])
+        value: T = self.known[statistic]
+        if isinstance(value, Exception):
+            raise value
+        return value
+
+    def for_all_rows(self, values: Floats) -> Floats:
+        """A value for each of the caller's rows, with NaN for those left out."""
+        if self.kept is None:
+            return values
+        positions, count = self.kept
+        padded = np.full(count, np.nan)
+        padded[positions] = values
+        return padded
+
+    def _settle(self, statistic: Statistic[Any]) -> bool:
+        """Work on a statistic until it is known (True) or must wait for a pass (False)."""
+        if statistic in self.known:
+            return True
+        if statistic in self._paused:
+            request = self._paused[statistic][1]
+            if isinstance(request, Statistic) and self._settle(request):
+                self._resume(statistic, self.known[request])
+                return self._settle(statistic)
+            return False
+        if statistic in self.deferred:
+            self._record(statistic, self.deferred[statistic])
+            return self._settle(statistic)
+
+        for group in statistic.requires, statistic.needs:
+            ready = True
+            for need in group:
+                if not self._settle(need):
+                    ready = False  # go on, so that the other needs can join the same pass
+                elif isinstance(self.known[need], Exception):
+                    self.known[statistic] = self.known[need]
+                    return True
+            if not ready:
+                return False
+        self._record(statistic, statistic.compute, *[self.known[need] for need in statistic.needs])
+        return self._settle(statistic)
+
+    def _record(self, statistic: Statistic[Any], compute: Callable[..., Any], *values: Any) -> None:
+        try:
+            value = compute(*values)
+        except InputError:
+            raise
+        except Exception as error:
+            value = error
+        if isinstance(value, GeneratorType):
+            self._paused[statistic] = value, None
+            self._resume(statistic, None)
+        elif statistic not in self._paused:
+            self.known[statistic] = value
+
+    def _resume(self, statistic: Statistic[Any], answer: object) -> None:
+        steps, _ = self._paused.pop(statistic)
+
+        def step() -> Any:
+            try:
+                request = (
+                    steps.throw(answer) if isinstance(answer, Exception) else steps.send(answer)
+                )
+            except StopIteration as end:
+                return end.value
+            if not isinstance(request, Reduction | Statistic):
+                raise TypeError(f"{statistic.name} yielded neither a Reduction nor a statistic")
+            self._paused[statistic] = steps, request
+            return None
+
+        self._record(statistic, step)
+
+
+def solve(problems: Sequence[Problem], wanted: Iterable[Statistic[Any]]) -> None:
+    """Compute the wanted statistics of every problem. Reducers that can share a pass, do."""
+    goals = [(problem, statistic) for statistic in wanted for problem in problems]
+    with np.errstate(all="ignore"):  # x/0 is infinity and 0/0 is NaN, and both are read later
+        while goals := [(problem, goal) for problem, goal in goals if not problem._settle(goal)]:
+            waiting: dict[Source, list[tuple[Problem, Statistic[Any], Reduction]]] = {}
+            for problem in problems:
+                for statistic, (_, request) in problem._paused.items():
+                    if isinstance(request, Reduction):
+                        waiting.setdefault(request.source, []).append((problem, statistic, request))
+            for source, requests in waiting.items():
+                _make_pass(source, requests)
+
+
+def _make_pass(source: Source, requests: list[tuple[Problem, Statistic[Any], Reduction]]) -> None:
+    outcomes = source.reduce([reduction for _, _, reduction in requests])
+    for (problem, statistic, _), outcome in zip(requests, outcomes, strict=True):
+        problem._resume(statistic, outcome)

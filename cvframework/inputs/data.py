@@ -1,0 +1,96 @@
+"""Checks a matrix of coordinates, without copying it or changing its type."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from cvframework.arrays import Floats, Matrix
+from cvframework.errors import InputError
+from cvframework.runtime.threads import parallel_map, spans
+
+# Squares of larger or smaller numbers, and their sums, leave the range of a float.
+LARGEST, SMALLEST = 1e140, 1e-140
+CHUNK_VALUES = 2**19
+
+
+def is_sparse(matrix: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")  # nothing is sparse unless it is imported
+    return sparse is not None and bool(sparse.issparse(matrix))
+
+
+def read_data(data: Any) -> Matrix:
+    """A row for each point: a NumPy array of any real type, or a CSR array of float64."""
+    matrix = read_numbers(data, "data")
+    if matrix.ndim == 1:
+        matrix = matrix.reshape(-1, 1)
+    if matrix.ndim != 2:
+        raise InputError(f"data has shape {matrix.shape}. Give one row of numbers for each point.")
+    if 0 in matrix.shape:
+        raise InputError(f"data is empty: it has shape {matrix.shape}. Give a row for each point.")
+    if is_sparse(matrix):
+        matrix = _canonical_csr(matrix)
+    check_magnitude(largest_magnitude(matrix))
+    return matrix
+
+
+def read_numbers(values: Any, argument: str) -> Matrix:
+    """`values` as an array of real numbers, or as the sparse matrix that it is."""
+    if np.ma.is_masked(values):
+        raise InputError(f"{argument} has masked values. Drop or fill the rows that have them.")
+    if hasattr(values, "detach"):  # a tensor that tracks gradients refuses to become an array
+        values = values.detach()
+    try:
+        array: Matrix = values if is_sparse(values) else np.asarray(values)
+        if array.dtype.kind == "O" and not any(isinstance(v, str | bytes) for v in array.flat):
+            array = array.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{argument} must be rows of numbers, all of one length and none missing: {error}"
+        ) from error
+    if array.dtype.kind not in "biuf":
+        kind = {"c": "complex numbers", "M": "dates", "m": "durations"}.get(
+            array.dtype.kind, "text"
+        )
+        raise InputError(f"{argument} holds {kind}. Leave it out or convert it to real numbers.")
+    return array
+
+
+def largest_magnitude(matrix: Matrix, first_row: int = 0) -> float:
+    """The largest absolute value. Raises, with its place, on one that is NaN or infinite."""
+    values = matrix.data.reshape(-1, 1) if is_sparse(matrix) else matrix
+
+    def measure(rows: slice) -> tuple[float, float]:
+        return float(values[rows].max()), -float(values[rows].min())
+
+    chunks = spans(len(values), max(1, CHUNK_VALUES // values.shape[1]))
+    extremes: Floats = np.array(parallel_map(measure, chunks, label="Checking"))
+    largest = float(extremes.max(initial=0))
+    if not np.isfinite(largest):
+        row, column = np.argwhere(~np.isfinite(values))[0]
+        value = values[row, column]
+        if is_sparse(matrix):
+            row, column = np.searchsorted(matrix.indptr, row, "right") - 1, matrix.indices[row]
+        raise InputError(
+            f"data has {'NaN' if np.isnan(value) else 'an infinite value'} at row "
+            f"{first_row + row}, column {column}. Drop or fill the rows that are not finite."
+        )
+    return largest
+
+
+def check_magnitude(largest: float) -> None:
+    if largest > LARGEST or 0 < largest < SMALLEST:
+        raise InputError(
+            f"data has values of size {largest:.3g}, whose squares a float cannot hold. "
+            f"Rescale it, so that the largest is between {SMALLEST:g} and {LARGEST:g}."
+        )
+
+
+def _canonical_csr(matrix: Matrix) -> Matrix:
+    from scipy.sparse import csr_array
+
+    rows = csr_array(matrix, dtype=np.float64)
+    if not rows.has_canonical_format:
+        rows = rows.copy()  # it may share its buffers with the caller's matrix
+        rows.sum_duplicates()
+    return rows

@@ -1,0 +1,76 @@
+"""From the `data` and `metric` arguments to points and a metric."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cvframework.arrays import Floats
+from cvframework.errors import InputError, suggest
+from cvframework.inputs.data import is_sparse, read_data
+from cvframework.inputs.distance_matrix import read_distance_matrix
+from cvframework.metrics.embedded import Angular, Whitened
+from cvframework.metrics.euclidean import Euclidean
+from cvframework.metrics.generic import IGNORE_ZERO_COLUMNS, OF_BOOLEANS, Generic
+from cvframework.metrics.metric import Metric, Points
+from cvframework.metrics.precomputed import Precomputed
+
+MetricLike: TypeAlias = str | Callable[[Any, Any], float]
+# Some metrics depend on the points that are scored, and on their weights.
+Fit: TypeAlias = Callable[[Points, Floats], Metric]
+
+SPELLINGS = {
+    "l1": "cityblock",
+    "l2": "euclidean",
+    "manhattan": "cityblock",
+    "matching": "hamming",
+    "minkowski": "euclidean",  # p is 2 unless a function says otherwise
+    "nan_euclidean": "euclidean",  # the data has no NaN
+}
+NAMES = IGNORE_ZERO_COLUMNS | OF_BOOLEANS | {
+    "correlation", "cosine", "euclidean", "hamming", "haversine", "jensenshannon", "mahalanobis",
+    "precomputed", "seuclidean",
+}  # fmt: skip
+TYPICAL_ROWS = 64
+
+
+def read_points(data: Any, metric: MetricLike) -> tuple[Points, Fit]:
+    """The checked points, and a function that fits the metric to those of them that are scored."""
+    if callable(metric):
+        name = f"{getattr(metric, '__name__', 'function')}()"
+        return Points(read_data(data)), lambda *_: Generic(name, metric)
+    name = metric_name(metric)
+    if name == "precomputed":
+        matrix, count = read_distance_matrix(data)
+        return Points(np.arange(count)[:, None]), lambda *_: Precomputed(matrix, count)
+    return Points(read_data(data)), lambda points, weights: fit_metric(name, points, weights)
+
+
+def metric_name(metric: object) -> str:
+    name = str(metric).lower()
+    name = SPELLINGS.get(name, name)
+    if name not in NAMES:
+        raise InputError(
+            f"metric {metric!r} is unknown.{suggest(name, [*NAMES, *SPELLINGS])} Give a function "
+            f"of two rows, or one of: {', '.join(sorted(NAMES))}."
+        )
+    return name
+
+
+def fit_metric(name: str, points: Points, weights: Floats) -> Metric:
+    typical = points.take(slice(None, None, 1 + len(points) // TYPICAL_ROWS))
+    sparse = is_sparse(typical)
+    match name:
+        case "euclidean":
+            return Euclidean(name, typical)
+        case "sqeuclidean":
+            return Euclidean(name, typical, square_scale=1.0)
+        case "cosine" | "correlation" if name == "cosine" or not sparse:
+            return Angular(name, typical)
+        case "seuclidean" | "mahalanobis" if sparse:
+            raise InputError(f"metric {name!r} needs dense data. Scale the sparse columns instead.")
+        case "seuclidean" | "mahalanobis":
+            return Whitened(name, points, weights)
+        case "haversine" if points.features != 2:
+            raise InputError("metric 'haversine' needs 2 columns: latitude, longitude, in radians.")
+    return Generic(name)

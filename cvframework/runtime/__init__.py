@@ -1,0 +1,1 @@
+"""Threads, progress bars and compiled loops: how work runs, whatever the work is."""

@@ -1,0 +1,119 @@
+"""Each point's summed distance to its own cluster and to the others, and their means over pairs."""
+
+from dataclasses import dataclass
+from operator import add
+
+import numpy as np
+
+from cvframework.arrays import Floats, Ints
+from cvframework.inputs.partition import Census, Partition
+from cvframework.metrics import Metric
+from cvframework.metrics.euclidean import Euclidean
+from cvframework.passes.rows import Rows, RowSource, in_row_order
+from cvframework.passes.tiles import Distances
+from cvframework.runtime.compiled import compiled
+from cvframework.stats import given, guards
+from cvframework.stats.centroid import MAX_CENTROID_VALUES, Centroids, moments
+from cvframework.stats.cluster_table import Fold, over_cluster_tables
+from cvframework.stats.moments import Moments
+from cvframework.stats.statistic import Steps, reducer, statistic
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceSums:
+    """Three values for each of `points`: all of them, or a sample weighted to stand for all."""
+
+    points: Partition
+    own: Floats  # the summed distance to its own cluster
+    others: Floats  # the summed distance to all other clusters
+    nearest: Floats  # the smallest mean distance to another cluster
+
+
+class Summary:
+    """Builds the last three fields of `DistanceSums` from strips of a table of sums."""
+
+    def __init__(self, codes: Ints, sizes: Floats) -> None:
+        self.codes, self.sizes = codes, sizes
+        self.values = np.zeros((3, len(codes)))
+        self.values[2] = np.inf
+
+    def digest(self, some: slice, table: Floats) -> None:
+        _digest(table, some.start, self.codes, self.sizes, self.values)
+
+
+@statistic(moments, given.metric)
+def _embedded_centroids(moments: Moments, metric: Euclidean) -> Centroids:
+    return Centroids(moments, metric)
+
+
+@reducer(given.rows, _embedded_centroids, combine=add)
+def _sums_of_squared_distances(rows: Rows, centroids: Centroids) -> list[tuple[int, Floats]]:
+    """Squared distances to a cluster add up to its size times that to its centroid, plus SSE."""
+    assert rows.first is not None and centroids.metric.square_scale  # noqa: PT018
+    errors = centroids.metric.square_scale * centroids.sse
+    pieces = []
+    for some, squares in centroids.distances_from(rows.values):
+        summary = Summary(rows.clusters.codes[some], centroids.sizes)
+        summary.digest(slice(0, None), np.ascontiguousarray((squares * centroids.sizes + errors).T))
+        pieces.append((rows.first + some.start, summary.values.T))
+    return pieces
+
+
+@statistic(
+    given.distances, given.clusters, given.rows, given.metric, requires=(guards.whole_weights,)
+)
+def distance_sums(
+    distances: Distances, clusters: Partition, rows: RowSource, metric: Metric
+) -> Steps[DistanceSums]:
+    """Each point's distances to its own cluster and to the others."""
+    is_squared = isinstance(metric, Euclidean) and metric.square_scale
+    if is_squared and len(clusters.sizes) * rows.features <= MAX_CENTROID_VALUES:
+        return DistanceSums(clusters, *in_row_order((yield _sums_of_squared_distances)).T)
+    summary = Summary(clusters.codes[distances.order], clusters.sizes)
+    yield from over_cluster_tables(distances, clusters, Fold.SUM, summary.digest)
+    return DistanceSums(clusters, *distances.in_row_order(summary.values.T).T)
+
+
+@dataclass(frozen=True)
+class PairTotals:
+    """A quantity over the pairs within a cluster, and over those between two."""
+
+    within: float
+    between: float
+
+    @property
+    def total(self) -> float:
+        return self.within + self.between
+
+
+@statistic(given.census, requires=(guards.whole_weights,))
+def pairs_by_cluster(census: Census) -> PairTotals:
+    """How many pairs of points there are."""
+    sizes = census.sizes
+    return PairTotals(sizes @ (sizes - 1) / 2, sizes @ (sizes.sum() - sizes) / 2)
+
+
+@statistic(distance_sums)
+def pair_distances(sums: DistanceSums) -> PairTotals:
+    """The summed distances of the pairs."""
+    return PairTotals(sums.points.weights @ sums.own / 2, sums.points.weights @ sums.others / 2)
+
+
+@statistic(distance_sums)
+def mean_diameters(sums: DistanceSums) -> Floats:
+    """Each cluster's mean distance between two members, which is 0 for a single point."""
+    sizes = sums.points.sizes
+    return sums.points.totals(sums.own) / np.maximum(sizes * (sizes - 1), 1)
+
+
+@compiled
+def _digest(table: Floats, first: int, codes: Ints, sizes: Floats, summary: Floats) -> None:
+    own, others, nearest = summary[0], summary[1], summary[2]
+    for row in range(len(table)):
+        cluster, sums = first + row, table[row]
+        size = sizes[cluster]
+        for i in range(len(codes)):
+            is_own = codes[i] == cluster
+            own[i] += sums[i] if is_own else 0.0
+            others[i] += 0.0 if is_own else sums[i]
+            nearest[i] = min(nearest[i], np.inf if is_own else sums[i] / size)
