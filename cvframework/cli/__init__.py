@@ -14,6 +14,10 @@ from cvframework.errors import InputError, MissingPackageError, UndefinedIndexEr
 COMMANDS = {
     "evaluate": "score a clustering against its data",
     "compare": "score a clustering against known classes or another clustering",
+    "rank": "order several clusterings, best first",
+    "choose-k": "find how many clusters the data has, if any",
+    "stability": "find which clusters would survive new data",
+    "hierarchy": "score a hierarchical clustering against its data",
     "list": "list the indices, filtered by their traits",
     "describe": "explain an index",
     "plugins": "list the plugins, and why any failed to load",
@@ -22,7 +26,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = sys.argv[1:] if argv is None else argv
     args = _parser(words[0] if words else "").parse_args(words or ["--help"])
     try:
         with warnings.catch_warnings():

@@ -4,12 +4,14 @@ import json
 import math
 import re
 import sys
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
-# Control characters, and the marks that reorder or break a line.
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+from cvframework.display import printable, text_table
+
+_KEYWORD = re.compile(
+    r"\b(truth_noise|noise|sample|metric|weights|seed|runs|fraction|truth)=('[^']*'|\"[^\"]*\"|-?\w+)?"
+)
 
 
 def say(text: str = "") -> None:
@@ -25,13 +27,9 @@ def complain(text: str) -> None:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print aligned columns, with numbers on the right."""
     body = list(rows)
-    numeric = [any(isinstance(row[i], int | float) for row in body) for i in range(len(header))]
-    lines = [[_cell(value) for value in row] for row in [header, *body]]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
-        cells = zip(line, gaps, numeric, strict=True)
-        say("  ".join(gap + cell if right else cell + gap for cell, gap, right in cells).rstrip())
+    # A heading may repeat, and trailing spaces make each a key of its own.
+    headings = [name + " " * header[:i].count(name) for i, name in enumerate(header)]
+    say(text_table({name: [row[i] for row in body] for i, name in enumerate(headings)}))
 
 
 def print_json(value: object) -> None:
@@ -44,31 +42,20 @@ def to_json(value: object) -> str:
     return json.dumps(_plain(value), indent=2, allow_nan=False)
 
 
-def printable(text: str) -> str:
-    """The text on one line, with its control characters spelt out."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
 def in_option_terms(message: str) -> str:
     """A message of the Python interface, with its keyword arguments spelt as options."""
-    return message
+
+    def as_option(found: re.Match[str]) -> str:
+        value = (found[2] or "").strip("'\"").replace("None", "none")
+        return f"--{found[1].replace('_', '-')} {value}".rstrip()
+
+    return _KEYWORD.sub(as_option, message).replace("indices has ", "--index has ")
 
 
 def _write(text: str, stream: TextIO) -> None:
     encoding = stream.encoding or "utf-8"
-    safe = "\n".join(map(printable, text.split("\n")))
+    safe = "\n".join(line if line.isprintable() else printable(line) for line in text.split("\n"))
     print(safe.encode(encoding, "backslashreplace").decode(encoding), file=stream)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return "undefined" if math.isnan(value) else f"{value:.6g}"
-    return "" if value is None else printable(str(value))
-
-
-def _width(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
-    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
 
 def _plain(value: object) -> object:

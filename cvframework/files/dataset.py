@@ -11,7 +11,7 @@ from cvframework.errors import InputError
 from cvframework.files.features import Features, standardized
 from cvframework.files.formats import open_table
 from cvframework.files.join import Rows
-from cvframework.files.labels import Labels
+from cvframework.files.labels import LabelColumn
 from cvframework.files.options import Request
 from cvframework.files.roles import Column, Roles, assign_roles
 from cvframework.files.rows import JoinedRows
@@ -21,16 +21,16 @@ from cvframework.files.table import Table
 @dataclass(frozen=True)
 class Dataset:
     data: Any  # None unless it was requested
-    labelings: dict[str, Labels]
-    truth: Labels | None
-    references: dict[str, Labels]  # these may have missing labels
+    labelings: dict[str, LabelColumn]
+    truth: LabelColumn | None
+    references: dict[str, LabelColumn]  # these may have missing labels
     weights: NDArray[np.float64] | None
     kept: Rows | None  # the rows that are left, if any were dropped
     ids: Any  # an Arrow array with every row's ID, if there is an ID column
     used: dict[str, Any]  # the files, rows and columns, as plain values
 
     @property
-    def labels(self) -> Labels:
+    def labels(self) -> LabelColumn:
         return next(iter(self.labelings.values()))
 
     def row_names(self) -> list[Any]:

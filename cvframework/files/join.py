@@ -19,10 +19,10 @@ Rows = NDArray[np.intp]
 def read_ids(table: Table, column: int) -> pa.Array:
     """A column as trimmed text, so that IDs match across formats."""
     cells = table.cells[column]
-    if not pa.types.is_string(cells.type):
+    if cells.null_count or not pa.types.is_string(cells.type):
         codes, distinct = encode(cells, f"{table.source}, column {table.names[column]!r}")
         cells = pa.chunked_array([distinct.fill_null("").take(codes)])
-    return pc.utf8_trim_whitespace(cells.fill_null("").cast(pa.large_string())).combine_chunks()
+    return pc.utf8_trim_whitespace(cells.cast(pa.large_string())).combine_chunks()
 
 
 def join_by_id(

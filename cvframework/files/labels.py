@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from cvframework.errors import InputError
 from cvframework.files.table import Table, fold, listed, to_numpy
+from cvframework.inputs.labels import Labels
 
 MISSING = -1
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -23,39 +23,34 @@ _MOST_FRACTIONAL_LABELS = 20
 Label = int | str
 
 
-@dataclass(frozen=True)
-class Labels:
-    """A categorical column. Whole numbers are ints, so -1 means what it does in Python."""
-
-    codes: NDArray[np.integer]
-    categories: Sequence[Label]
+class LabelColumn(Labels):
+    """Labels that may be MISSING. Whole numbers are ints, so -1 means what it does in Python."""
 
     def __len__(self) -> int:
         return len(self.codes)
 
-    def take(self, rows: NDArray[np.intp]) -> "Labels":
+    def take(self, rows: NDArray[np.intp]) -> "LabelColumn":
         """These rows, where a row of MISSING has a missing label."""
-        return Labels(np.append(self.codes, MISSING)[rows], self.categories)
+        return LabelColumn(np.append(self.codes, MISSING)[rows], self.names)
 
-    def with_singletons(self) -> "Labels":
+    def with_singletons(self) -> "LabelColumn":
         """Each missing label as a group of its own."""
         rows = np.flatnonzero(self.codes == MISSING)
         codes = self.codes.copy()
-        codes[rows] = len(self.categories) + np.arange(len(rows))
+        codes[rows] = len(self.names) + np.arange(len(rows))
         # The leading space keeps these apart from real labels, which are trimmed.
-        return Labels(codes, [*self.categories, *(f" (missing {row + 1})" for row in rows)])
-
-    def tolist(self) -> list[Label | None]:
-        names = [*self.categories, None]
-        return [names[code] for code in self.codes.tolist()]
+        extra = np.array([f" (missing {row + 1})" for row in rows.tolist()], dtype=object)
+        return LabelColumn(codes, np.concatenate([self.names.astype(object), extra]))
 
 
-def read_labels(table: Table, column: int, spelling: str | None = None) -> Labels:
+def read_label_column(table: Table, column: int, spelling: str | None = None) -> LabelColumn:
     """A column as labels. `spelling` settles the ambiguous cases: "exact" or "merge"."""
     where = f"{table.source}, column {table.names[column]!r}"
     codes, distinct = encode(table.cells[column], where)
-    if pc.all(pc.match_substring_regex(distinct, f"^({_WHOLE.pattern})$")).as_py():
-        return Labels(codes, distinct.cast(pa.int64()).to_pylist())
+    whole = pc.match_substring_regex(distinct, f"^({_WHOLE.pattern})$")
+    if pc.all(whole, skip_nulls=False).as_py():
+        numbers, ranks = np.unique(to_numpy(distinct.cast(pa.int64())), return_inverse=True)
+        return LabelColumn(ranks[codes], numbers)
     texts = [unicodedata.normalize("NFC", text or "") for text in distinct.to_pylist()]
     if spelling != "exact":
         texts = _one_spelling(texts, where, merge=spelling == "merge")
@@ -63,9 +58,11 @@ def read_labels(table: Table, column: int, spelling: str | None = None) -> Label
         (text if spelling == "exact" else text.strip()) if text.strip() else "" for text in texts
     ]
     parse = _parser([text for text in texts if text], len(codes), where, spelling)
-    numbering: dict[Label, int] = {}
-    recoded = [numbering.setdefault(parse(t), len(numbering)) if t else MISSING for t in texts]
-    return Labels(np.array(recoded, dtype=np.int32)[codes], list(numbering))
+    labels = [parse(text) if text else "" for text in texts]
+    names = sorted(set(labels) - {""}, key=lambda label: (isinstance(label, str), label))
+    numbering = {name: code for code, name in enumerate(names)}
+    recoded = np.array([numbering.get(label, MISSING) for label in labels], dtype=np.intp)
+    return LabelColumn(recoded[codes], np.array(names, dtype=object))
 
 
 def encode(column: pa.ChunkedArray, where: str) -> tuple[NDArray[np.integer], pa.Array]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cvframework.errors import InputError
 from cvframework.files.features import Features, candidate_columns, read_features
 from cvframework.files.join import Rows, check_same_order, join_by_id, possible_ids, read_ids
-from cvframework.files.labels import MISSING, Labels, read_labels
+from cvframework.files.labels import MISSING, LabelColumn, read_label_column
 from cvframework.files.numbers import decimal_mark, read_numbers
 from cvframework.files.options import Request
 from cvframework.files.roles import Column, Roles
@@ -38,9 +38,9 @@ class JoinedRows:
         self.dropped = np.zeros(len(tables[0] if self.ids is None else self.ids), dtype=bool)
         self.singletons = 0
 
-    def labels(self, column: Column, *, partial: bool = False) -> Labels:
+    def labels(self, column: Column, *, partial: bool = False) -> LabelColumn:
         table, rows = self.tables[column.file], self.rows[column.file]
-        labels = read_labels(table, column.position, self.request.spelling)
+        labels = read_label_column(table, column.position, self.request.spelling)
         if not (partial or self.request.missing) and (empty := labels.codes == MISSING).any():
             raise InputError(
                 f"{table.place(int(empty.argmax()), column.position)}: the label is missing "

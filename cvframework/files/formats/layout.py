@@ -72,29 +72,27 @@ def _reach(row: Row) -> int:
 
 def _is_header(row: Row, below: Sequence[Row]) -> bool | None:
     """Whether a row names the columns below it, or None if that is not clear."""
-    columns = [[r[i] for r in below if i < len(r) and r[i]] for i in range(len(row))]
-    if any(_USUAL_NAME.fullmatch(c) and c not in cs for c, cs in zip(row, columns, strict=True)):
+    columns = [(top, [r[i] for r in below if r[i:] and r[i]]) for i, top in enumerate(row)]
+    if any(_USUAL_NAME.fullmatch(top) and top not in cells for top, cells in columns):
         return True
-    counts_up = [cell for cell in row if cell.isdecimal()]  # pandas' default names
-    if len(row) > 1 and not row[0] and all(columns[0:1]) and len(set(columns[0])) == len(below):
-        return not any(_NUMBER.fullmatch(cell) and _FRACTION.search(cell) for cell in row) or None
-    numeric = [
-        (cell, cells)
-        for cell, cells in zip(row, columns, strict=True)
-        if 2 * sum(bool(_NUMBER.fullmatch(value)) for value in cells) > len(cells)
-    ]
-    if len(counts_up) > 1 and counts_up == [str(i) for i in range(len(counts_up))]:
-        above_fractions = [cell for cell, cells in numeric if any(map(_FRACTION.search, cells))]
-        if above_fractions and not any(map(_FRACTION.search, above_fractions)):
-            return True
-    words = [
-        not (_NUMBER.fullmatch(cell) or cell in NOT_AVAILABLE or cell in cells)
-        for cell, cells in numeric
-    ]
-    if any(words):
-        return all(words) or None
-    recurs = any(cell in cells for cell, cells in zip(row, columns, strict=True))
-    return False if numeric or recurs else None
+    numbers = [top for top in row if _NUMBER.fullmatch(top)]
+    if len(row) > 1 and not row[0] and len(set(columns[0][1])) == len(below):  # row names
+        return not any(map(_FRACTION.search, numbers)) or None
+    numeric = [(top, cells) for top, cells in columns if _mostly_numbers(cells)]
+    if len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]:  # as pandas has it
+        signs = [len(numbers) > 3, any(_FRACTION.search(c) for _, cells in numeric for c in cells)]
+    else:
+        signs = [
+            not (_NUMBER.fullmatch(top) or top in (*NOT_AVAILABLE, *cells))
+            for top, cells in numeric
+        ]
+    if any(signs):
+        return all(signs) or None
+    return False if numeric or any(top in cells for top, cells in columns) else None
+
+
+def _mostly_numbers(cells: Row) -> bool:
+    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def empty_rows(columns: Sequence[pa.ChunkedArray]) -> NDArray[np.bool_]:
