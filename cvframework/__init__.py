@@ -1,6 +1,7 @@
 """Is this clustering any good? Cluster validity indices as plugins, with tested properties."""
 
 from cvframework import stats
+from cvframework.engine.stability import Reference
 from cvframework.errors import InputError, PluginWarning, UndefinedIndexError, require
 from cvframework.hookspecs import hookimpl
 from cvframework.index import (
@@ -16,10 +17,21 @@ from cvframework.index import (
     relative_index,
     stability_index,
 )
+from cvframework.integrations.scikit_learn import scorer
 from cvframework.registry import get, indices, plugins
 from cvframework.runtime.settings import configure
 from cvframework.scores import Breakdown, Scores
 from cvframework.scoring import compare, compare_table, evaluate, evaluate_hierarchy
+from cvframework.selection.choice import KChoice
+from cvframework.selection.choosing import choose_k
+from cvframework.selection.ranking import Ranking, rank
+from cvframework.selection.resampling import resample
+from cvframework.selection.significance import (
+    Significance,
+    external_significance,
+    internal_significance,
+)
+from cvframework.selection.verdicts import StabilityScores, stability
 
 __version__ = "0.1.0"
 
@@ -30,25 +42,37 @@ __all__ = [
     "Index",
     "InputError",
     "InternalIndex",
+    "KChoice",
     "PluginWarning",
+    "Ranking",
+    "Reference",
     "RelativeIndex",
     "Scores",
+    "Significance",
     "StabilityIndex",
+    "StabilityScores",
     "UndefinedIndexError",
+    "choose_k",
     "compare",
     "compare_table",
     "configure",
     "evaluate",
     "evaluate_hierarchy",
     "external_index",
+    "external_significance",
     "get",
     "hierarchical_index",
     "hookimpl",
     "indices",
     "internal_index",
+    "internal_significance",
     "plugins",
+    "rank",
     "relative_index",
     "require",
+    "resample",
+    "scorer",
+    "stability",
     "stability_index",
     "stats",
 ]

@@ -30,6 +30,7 @@ from cvframework.stats.given import (
     weights,
 )
 from cvframework.stats.guards import euclidean, several_clusters, unweighted, whole_weights
+from cvframework.stats.mixture import icl_curve
 from cvframework.stats.residuals import (
     CentroidDistances,
     CentroidMargins,
@@ -59,6 +60,7 @@ from cvframework.stats.spread import (
     height_spread,
     leaf_distance_spread,
 )
+from cvframework.stats.stability import Overlap, Overlaps, overlaps
 from cvframework.stats.statistic import Statistic, Steps, reducer, statistic
 from cvframework.stats.sums import (
     DistanceSums,
@@ -67,6 +69,15 @@ from cvframework.stats.sums import (
     mean_diameters,
     pair_distances,
     pairs_by_cluster,
+)
+from cvframework.stats.sweep import (
+    Pick,
+    Recluster,
+    Sweep,
+    group_means,
+    squared_error,
+    sse_curve,
+    sweep,
 )
 
 __all__ = [
@@ -81,14 +92,19 @@ __all__ = [
     "Floats",
     "Ints",
     "Metric",
+    "Overlap",
+    "Overlaps",
     "PairTotals",
     "Partition",
+    "Pick",
+    "Recluster",
     "Reduction",
     "Rows",
     "Spread",
     "Statistic",
     "Steps",
     "SumsOfSquares",
+    "Sweep",
     "Tile",
     "Totals",
     "Tree",
@@ -111,7 +127,9 @@ __all__ = [
     "euclidean",
     "factor",
     "factored_scatter",
+    "group_means",
     "height_spread",
+    "icl_curve",
     "labels",
     "leaf_distance_spread",
     "max_diameter",
@@ -121,6 +139,7 @@ __all__ = [
     "min_hausdorff_separation",
     "min_mean_separation",
     "min_separation",
+    "overlaps",
     "pair_distances",
     "pairs_by_cluster",
     "point_separations",
@@ -128,8 +147,11 @@ __all__ = [
     "rows",
     "several_clusters",
     "silhouette_width",
+    "squared_error",
+    "sse_curve",
     "statistic",
     "sums_of_squares",
+    "sweep",
     "tree",
     "truth",
     "unsampled",

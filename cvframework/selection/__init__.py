@@ -1,0 +1,1 @@
+"""Decisions: which clustering, how many clusters, and which clusters are real."""

@@ -1,0 +1,134 @@
+"""Scores each cluster's stability, and says which clusters to trust."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from cvframework.engine.problem import solve
+from cvframework.engine.run import collect
+from cvframework.engine.stability import stability_problem
+from cvframework.index import StabilityIndex
+from cvframework.registry import IndicesLike, get, select
+from cvframework.scores import Findings, Scores
+from cvframework.selection.results import Explained, plain
+from cvframework.stats.stability import Overlaps, overlaps
+
+DEFAULT_STABILITY = ("nmi_stability", "max_stability", "apmm", "jaccard_stability")
+
+# Hennig's thresholds hold for this score only. It sees a cluster both cut up and absorbed.
+JUDGE = "jaccard_stability"
+VERDICTS = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6, "untrustworthy": 0.0}
+UNTESTED = "untested"
+
+
+class StabilityScores(Explained, Scores):
+    """`Scores`, with these mappings from each cluster's label.
+
+    Attributes:
+        verdicts: "highly stable", "stable", "doubtful", "untrustworthy" or "untested".
+        sizes: its number of points.
+        counted: how many references cover any of them.
+        notes: for a cluster that is less than stable, what the references do with it.
+    """
+
+    def __init__(
+        self, found: Findings, coverage: float, judged: dict[Any, float], seen: Overlaps
+    ) -> None:
+        super().__init__(found, coverage)
+        counts = np.sum([reference.sizes > 0 for reference in seen.references], axis=0)
+        self.references = len(seen.references)
+        self.sizes = dict(zip(judged, map(int, seen.sizes), strict=True))
+        self.counted = dict(zip(judged, map(int, counts), strict=True))
+        self.verdicts = {label: _verdict(score) for label, score in judged.items()}
+        self.notes = {
+            label: note
+            for (label, score), note in zip(judged.items(), _diagnoses(seen), strict=True)
+            if not round(score, 12) >= VERDICTS["stable"]
+        }
+
+    def details(self) -> dict[str, Any]:
+        """Everything, in the types of strict JSON. `to_dict()` has the overall scores alone."""
+        clusters = {
+            label: {
+                "size": self.sizes[label],
+                "references": self.counted[label],
+                "scores": {name: part[label] for name, part in self.per_cluster.items()},
+                "verdict": verdict,
+                "note": self.notes.get(label),
+            }
+            for label, verdict in self.verdicts.items()
+        }
+        whole = {"scores": self, "undefined": self.undefined, "coverage": self.coverage}
+        return dict(plain(whole | {"references": self.references, "clusters": clusters}))
+
+    def _parts(self) -> tuple[str, dict[str, list[Any]], list[str]]:
+        labels = list(self.verdicts)
+        columns: dict[str, list[Any]] = {
+            "cluster": [*map(str, labels), "(all)"],
+            "size": [*self.sizes.values(), sum(self.sizes.values())],
+            "references": [*self.counted.values(), self.references],
+        }
+        for name, whole in self.items():
+            part = self.per_cluster.get(name, {})
+            columns[name] = [
+                *(round(part.get(each, math.nan), 3) for each in labels),
+                round(whole, 3),
+            ]
+        columns["verdict"] = [*self.verdicts.values(), ""]
+        notes = [f"Cluster {label}: {note}" for label, note in self.notes.items()]
+        notes += [f"{name} is undefined: {why}." for name, why in self.undefined.items()]
+        if self.coverage < 1:
+            notes.append(f"Coverage is {self.coverage:.1%}: the other points are noise.")
+        return f"Stable clusters: {len(labels) - len(self.notes)} of {len(labels)}.", columns, notes
+
+
+def stability(
+    labels: Any, references: Any, indices: IndicesLike = None, *, noise: object = "auto"
+) -> StabilityScores:
+    """Score how well each cluster recurs in other partitions of the same rows.
+
+    Args:
+        labels: a cluster for each row.
+        references: what `resample` returns, or label vectors, or `Reference`s of some rows.
+        indices: names or index objects, "all", or None for the four built-in ones.
+        noise: the label that marks noise on either side, or None. "auto" means -1.
+    """
+    chosen, judge = select(indices, StabilityIndex, DEFAULT_STABILITY), get(JUDGE)
+    problem = stability_problem(labels, references, noise=noise)
+    solve([problem], [index.recipe for index in (*chosen, judge)])
+    assert problem.cluster_names is not None
+    untested = dict.fromkeys(problem.cluster_names.tolist(), math.nan)
+    judged = dict(collect(problem, [judge]).per_cluster.get(JUDGE, untested))
+    return StabilityScores(
+        collect(problem, chosen), problem.coverage, judged, problem.value(overlaps)
+    )
+
+
+def _verdict(score: float) -> str:
+    rounded = round(score, 12)  # a mean that is exactly on a threshold may fall just short of it
+    return next((verdict for verdict, least in VERDICTS.items() if rounded >= least), UNTESTED)
+
+
+def _diagnoses(seen: Overlaps) -> list[str]:
+    """For each cluster, whether it mostly loses points to other clusters or gains theirs."""
+    matches = [(reference.sizes, *reference.closest()) for reference in seen.references]
+    with np.errstate(invalid="ignore"):
+        lost = seen.mean([1 - shared / size for size, shared, _ in matches])
+        foreign = seen.mean([1 - shared / other for _, shared, other in matches])
+
+    def diagnose(lost: float, foreign: float) -> str:
+        if math.isnan(lost):
+            return "no reference covers any of its points."
+        if lost > 2 * foreign or math.isnan(foreign):
+            return (
+                f"the references cut off {lost:.0%} of it on average. It may merge several groups."
+            )
+        if foreign > 2 * lost:
+            return (
+                f"the references join it to other points, on average {foreign:.0%} of its match. "
+                "It may be a fragment of a larger group."
+            )
+        return "the references draw its borders elsewhere. It may be an arbitrary cut."
+
+    return list(map(diagnose, lost, foreign))
