@@ -21,7 +21,7 @@ from cvframework.integrations.scikit_learn import scorer
 from cvframework.registry import get, indices, plugins
 from cvframework.runtime.settings import configure
 from cvframework.scores import Breakdown, Scores
-from cvframework.scoring import compare, compare_table, evaluate, evaluate_hierarchy
+from cvframework.scoring import compare, compare_table, evaluate, evaluate_hierarchy, match
 from cvframework.selection.choice import KChoice
 from cvframework.selection.choosing import choose_k
 from cvframework.selection.ranking import Ranking, rank
@@ -66,6 +66,7 @@ __all__ = [
     "indices",
     "internal_index",
     "internal_significance",
+    "match",
     "plugins",
     "rank",
     "relative_index",

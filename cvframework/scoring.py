@@ -9,7 +9,8 @@ from cvframework.engine.sampling import score_sample
 from cvframework.index import ExternalIndex, HierarchicalIndex, InternalIndex
 from cvframework.metrics.choice import MetricLike
 from cvframework.registry import IndicesLike, select
-from cvframework.scores import Scores
+from cvframework.scores import ByLabel, Scores
+from cvframework.stats.matching import matched_names
 
 DEFAULT_EXTERNAL = ("adjusted_rand", "normalized_mutual_info", "f_measure", "purity")
 DEFAULT_INTERNAL = ("silhouette", "calinski_harabasz", "davies_bouldin", "dunn")
@@ -43,6 +44,22 @@ def compare_table(table: Any, indices: IndicesLike = None) -> Scores:
     """Score a contingency table, dense or sparse, whose rows are classes and columns clusters."""
     chosen = select(indices, ExternalIndex, DEFAULT_EXTERNAL)
     return score([table_problem(table)], chosen)[0]
+
+
+def match(
+    truth: Any,
+    labels: Any,
+    *,
+    weights: Any = None,
+    noise: object = "auto",
+    truth_noise: object = "auto",
+) -> dict[Any, Any]:
+    """Each cluster's class, under the one-to-one matching that gets the most points right.
+
+    Noise has no entry, and nor has a cluster whose points' classes all went to other clusters.
+    """
+    problem = external_problem(truth, labels, weights=weights, noise=noise, truth_noise=truth_noise)
+    return dict(ByLabel(*problem.value(matched_names)))
 
 
 def evaluate(

@@ -11,7 +11,9 @@ def align(arguments: dict[str, Any]) -> list[Any]:
     pandas = sys.modules.get("pandas")  # no value can be a pandas object unless it is imported
     if pandas is None:
         return list(arguments.values())
-    keyed = [n for n, value in arguments.items() if isinstance(value, pandas.Series | pandas.DataFrame)]
+    keyed = [
+        n for n, value in arguments.items() if isinstance(value, pandas.Series | pandas.DataFrame)
+    ]
     aligned = dict(arguments)
     for name in keyed[1:]:
         keys, own_keys = arguments[keyed[0]].index, arguments[name].index
@@ -20,7 +22,7 @@ def align(arguments: dict[str, Any]) -> list[Any]:
         if cause := _ambiguity(keys, own_keys, pandas.RangeIndex(len(keys))):
             raise InputError(
                 f"{keyed[0]} and {name} have different pandas indexes, and {cause}. Give them the "
-                f"same index to pair rows by key, or pass {name}.to_numpy() to pair them by position."
+                f"same index to pair rows by key, or pass {name}.to_numpy() to pair by position."
             )
         aligned[name] = arguments[name].iloc[own_keys.get_indexer(keys)]
     return list(aligned.values())

@@ -1,6 +1,7 @@
 """The statistics that formulas are written over, and the means to define new ones."""
 
 from cvframework.arrays import Floats, Ints
+from cvframework.inputs.contingency import Contingency, Groups, Parts
 from cvframework.inputs.partition import Census, Partition
 from cvframework.inputs.tree import Tree
 from cvframework.metrics import Metric
@@ -15,6 +16,8 @@ from cvframework.stats.centroid import (
     centroids,
     sums_of_squares,
 )
+from cvframework.stats.chance import information_above_chance, together_among_all, together_among_k
+from cvframework.stats.entropies import Association, Information, association, information, surprise
 from cvframework.stats.extremes import diameters, distance_range, max_diameter, min_separation
 from cvframework.stats.given import (
     census,
@@ -30,7 +33,9 @@ from cvframework.stats.given import (
     weights,
 )
 from cvframework.stats.guards import euclidean, several_clusters, unweighted, whole_weights
+from cvframework.stats.matching import best_matching, matched_cells
 from cvframework.stats.mixture import icl_curve
+from cvframework.stats.pairs import PairCounts, disjoint_pairs, pair_counts
 from cvframework.stats.residuals import (
     CentroidDistances,
     CentroidMargins,
@@ -79,23 +84,30 @@ from cvframework.stats.sweep import (
     sse_curve,
     sweep,
 )
+from cvframework.stats.table import contingency, whole_counts
 
 __all__ = [
+    "Association",
     "Census",
     "CentroidDistances",
     "CentroidGaps",
     "CentroidMargins",
     "Centroids",
+    "Contingency",
     "DistanceSums",
     "Distances",
     "Factored",
     "Floats",
+    "Groups",
+    "Information",
     "Ints",
     "Metric",
     "Overlap",
     "Overlaps",
+    "PairCounts",
     "PairTotals",
     "Partition",
+    "Parts",
     "Pick",
     "Recluster",
     "Reduction",
@@ -108,6 +120,8 @@ __all__ = [
     "Tile",
     "Totals",
     "Tree",
+    "association",
+    "best_matching",
     "census",
     "centroid_distances",
     "centroid_gaps",
@@ -115,10 +129,12 @@ __all__ = [
     "centroids",
     "cluster_scatters",
     "clusters",
+    "contingency",
     "cophenetic_covariance",
     "data",
     "diameters",
     "discriminant_values",
+    "disjoint_pairs",
     "distance_range",
     "distance_spread",
     "distance_sums",
@@ -130,8 +146,11 @@ __all__ = [
     "group_means",
     "height_spread",
     "icl_curve",
+    "information",
+    "information_above_chance",
     "labels",
     "leaf_distance_spread",
+    "matched_cells",
     "max_diameter",
     "mean_diameters",
     "metric",
@@ -140,6 +159,7 @@ __all__ = [
     "min_mean_separation",
     "min_separation",
     "overlaps",
+    "pair_counts",
     "pair_distances",
     "pairs_by_cluster",
     "point_separations",
@@ -151,12 +171,16 @@ __all__ = [
     "sse_curve",
     "statistic",
     "sums_of_squares",
+    "surprise",
     "sweep",
+    "together_among_all",
+    "together_among_k",
     "tree",
     "truth",
     "unsampled",
     "unweighted",
     "weights",
+    "whole_counts",
     "whole_weights",
     "within_scatter",
 ]

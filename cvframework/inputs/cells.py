@@ -1,0 +1,102 @@
+"""Counts how often each pair of labels occurs. Only the pairs that do occur are kept."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cvframework.arrays import Array, Floats, Ints, read_only
+from cvframework.inputs.encoding import BLOCK, LONG
+from cvframework.inputs.labels import Keys
+from cvframework.runtime.compiled import compiled
+from cvframework.runtime.threads import share_out, spans
+
+
+class Cells(NamedTuple):
+    """The non-zero cells of a table, by row and then by column."""
+
+    rows: Ints
+    columns: Ints
+    counts: Floats
+
+
+def count_cells(first: Keys, second: Keys, weights: Floats | None) -> Cells:
+    """The total weight of each pair of codes. Weights must be positive."""
+    length, width = len(first.values), len(second.names)
+    size = len(first.names) * width
+    if max(size, LONG) <= length:
+        positions, counts = _count_in_grid(first, second, weights, size)
+    else:
+        positions, counts = _count_by_sorting(first.codes * width + second.codes, weights)
+    rows, columns = np.divmod(positions, width)
+    return Cells(rows, columns, counts.astype(np.float64))
+
+
+def locate(cells: Cells, first: Keys, second: Keys) -> Ints:
+    """The cell of each pair of codes. Arbitrary for a pair that has none."""
+    width = len(second.names)
+    positions, wanted = cells.rows * width + cells.columns, first.codes * width + second.codes
+    if len(first.names) * width <= len(wanted):
+        grid = np.zeros(len(first.names) * width, np.intp)
+        grid[positions] = np.arange(len(positions))
+        return grid[wanted]
+    order = wanted.argsort()  # a search in order stays in the cache
+    wanted[order] = positions.searchsorted(wanted[order])
+    return wanted
+
+
+def _count_by_sorting(positions: Ints, weights: Floats | None) -> tuple[Ints, Array]:
+    if weights is not None:
+        distinct, which = np.unique(positions, return_inverse=True)
+        return distinct, np.bincount(which, weights)
+    positions.sort()
+    is_edge = np.empty(len(positions) + 1, bool)
+    is_edge[0] = is_edge[-1] = True
+    np.not_equal(positions[1:], positions[:-1], out=is_edge[1:-1])
+    [edges] = is_edge.nonzero()
+    return positions[edges[:-1]], edges[1:] - edges[:-1]
+
+
+def _count_in_grid(
+    first: Keys, second: Keys, weights: Floats | None, size: int
+) -> tuple[Ints, Array]:
+    """For a table with fewer cells than there are rows. All threads' grids stay below that too."""
+    length, width = len(first.values), len(second.names)
+    blocks = spans(length, BLOCK)
+
+    def fill(steps: Iterator[int]) -> Array:
+        grid = np.zeros(size, np.int64 if weights is None else np.float64)
+        for step in steps:
+            rows, columns = (_block(keys.values, blocks[step]) for keys in (first, second))
+            amounts = None if weights is None else read_only(weights[blocks[step]])
+            _add_to_grid(grid, width, rows, first.low, columns, second.low, amounts)
+        return grid
+
+    grid, *others = share_out(len(blocks), fill, label="Counting labels", most=length // size)
+    for other in others:
+        grid += other
+    positions = np.flatnonzero(grid != 0)
+    return positions, grid[positions]
+
+
+def _block(values: Array, span: slice) -> Array:
+    """One type of array whatever the labels' own, so that the loop is compiled once."""
+    return read_only(np.ascontiguousarray(values[span], np.int64))
+
+
+@compiled
+def _add_to_grid(
+    grid: Array,
+    width: int,
+    rows: Array,
+    first_row: int,
+    columns: Array,
+    first_column: int,
+    weights: Array | None,
+) -> None:
+    for i in range(len(rows)):
+        position = np.uint64((rows[i] - first_row) * width + (columns[i] - first_column))
+        if weights is None:
+            grid[position] += 1
+        else:
+            grid[position] += weights[i]
