@@ -22,6 +22,7 @@ from cvframework.stats import given
 
 # A pass is ordered for one labeling. Others join it while a table of points by clusters is small.
 SHARED_TABLE_VALUES = 2**21
+FEW_CLUSTERS = 1000
 
 
 def internal_problems(
@@ -83,7 +84,10 @@ class _LazyDistances:
 
     def __call__(self) -> DistancesInMemory:
         if self.distances is None:
-            self.distances = DistancesInMemory(self.points, self.metric, self.clusters.order())
+            # Sorting lets a pass skip tiles, but a stored matrix is quicker to read as it lies.
+            as_given = not self.metric.has_coordinates and len(self.clusters.sizes) <= FEW_CLUSTERS
+            order = np.arange(len(self.points)) if as_given else self.clusters.order()
+            self.distances = DistancesInMemory(self.points, self.metric, order)
         return self.distances
 
 

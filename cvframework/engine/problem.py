@@ -52,30 +52,33 @@ class Problem:
 
     def _settle(self, statistic: Statistic[Any]) -> bool:
         """Work on a statistic until it is known (True) or must wait for a pass (False)."""
-        if statistic in self.known:
-            return True
-        if statistic in self._paused:
-            request = self._paused[statistic][1]
-            if isinstance(request, Statistic) and self._settle(request):
+        while statistic not in self.known:
+            if statistic in self._paused:
+                request = self._paused[statistic][1]
+                if not (isinstance(request, Statistic) and self._settle(request)):
+                    return False
                 self._resume(statistic, self.known[request])
-                return self._settle(statistic)
-            return False
-        if statistic in self.deferred:
-            self._record(statistic, self.deferred[statistic])
-            return self._settle(statistic)
-
-        for group in statistic.requires, statistic.needs:
-            ready = True
-            for need in group:
-                if not self._settle(need):
-                    ready = False  # go on, so that the other needs can join the same pass
-                elif isinstance(self.known[need], Exception):
-                    self.known[statistic] = self.known[need]
-                    return True
-            if not ready:
+            elif statistic in self.deferred:
+                self._record(statistic, self.deferred[statistic])
+            elif not self._start(statistic):
                 return False
-        self._record(statistic, statistic.compute, *[self.known[need] for need in statistic.needs])
-        return self._settle(statistic)
+        return True
+
+    def _start(self, statistic: Statistic[Any]) -> bool:
+        """Run a statistic's formula, unless something that it needs must wait for a pass."""
+        known = self.known
+        for group in statistic.requires, statistic.needs:
+            values = []
+            for need in group:  # all of them, so that those which wait can join the same pass
+                if need in known or self._settle(need):
+                    values.append(known[need])
+                    if isinstance(values[-1], Exception):
+                        known[statistic] = values[-1]
+                        return True
+            if len(values) < len(group):
+                return False
+        self._record(statistic, statistic.compute, *values)
+        return True
 
     def _record(self, statistic: Statistic[Any], compute: Callable[..., Any], *values: Any) -> None:
         try:

@@ -1,11 +1,12 @@
 """Checks a matrix of coordinates, without copying it or changing its type."""
 
+import math
 import sys
 from typing import Any
 
 import numpy as np
 
-from cvframework.arrays import Floats, Matrix
+from cvframework.arrays import Matrix
 from cvframework.errors import InputError
 from cvframework.runtime.threads import parallel_map, spans
 
@@ -15,6 +16,8 @@ CHUNK_VALUES = 2**19
 
 
 def is_sparse(matrix: object) -> bool:
+    if isinstance(matrix, np.ndarray):
+        return False
     sparse = sys.modules.get("scipy.sparse")  # nothing is sparse unless it is imported
     return sparse is not None and bool(sparse.issparse(matrix))
 
@@ -36,7 +39,7 @@ def read_data(data: Any) -> Matrix:
 
 def read_numbers(values: Any, argument: str) -> Matrix:
     """`values` as an array of real numbers, or as the sparse matrix that it is."""
-    if np.ma.is_masked(values):
+    if type(values) is not np.ndarray and np.ma.is_masked(values):
         raise InputError(f"{argument} has masked values. Drop or fill the rows that have them.")
     if hasattr(values, "detach"):  # a tensor that tracks gradients refuses to become an array
         values = values.detach()
@@ -60,13 +63,13 @@ def largest_magnitude(matrix: Matrix, first_row: int = 0) -> float:
     """The largest absolute value. Raises, with its place, on one that is NaN or infinite."""
     values = matrix.data.reshape(-1, 1) if is_sparse(matrix) else matrix
 
-    def measure(rows: slice) -> tuple[float, float]:
-        return float(values[rows].max()), -float(values[rows].min())
+    def measure(rows: slice) -> float:
+        largest = max(float(values[rows].max()), -float(values[rows].min()))
+        return math.inf if math.isnan(largest) else largest
 
     chunks = spans(len(values), max(1, CHUNK_VALUES // values.shape[1]))
-    extremes: Floats = np.array(parallel_map(measure, chunks, label="Checking"))
-    largest = float(extremes.max(initial=0))
-    if not np.isfinite(largest):
+    largest = max(parallel_map(measure, chunks, label="Checking"), default=0.0)
+    if largest == math.inf:
         row, column = np.argwhere(~np.isfinite(values))[0]
         value = values[row, column]
         if is_sparse(matrix):

@@ -57,7 +57,7 @@ def read_partition(
     codes = labels.codes
     sizes = np.bincount(codes, weights, len(labels.names)).astype(np.float64)
     is_cluster = sizes > 0
-    noise_codes = np.flatnonzero(is_cluster)[find_noise(labels.names[is_cluster], noise)]
+    noise_codes = is_cluster.nonzero()[0][find_noise(labels.names[is_cluster], noise)]
     is_cluster[noise_codes] = False
 
     kept = None

@@ -38,7 +38,9 @@ class Euclidean(Metric):
         self.name = name
         self.square_scale = square_scale
         # Any point amid the data will do as the origin. Sparse rows must stay where they are.
-        self.origin = 0.0 if is_sparse(typical_rows) else self.embed(typical_rows).mean(axis=0)
+        self.origin: Floats | float = 0.0
+        if not is_sparse(typical_rows):
+            self.origin = self.embed(typical_rows).sum(axis=0) / len(typical_rows)
 
     def embed(self, rows: Matrix) -> Matrix:
         """The rows in the space where this metric is Euclidean."""

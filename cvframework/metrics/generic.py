@@ -1,18 +1,20 @@
 """Any other metric of SciPy's, or a function of two rows."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from cvframework.arrays import Floats, Matrix
+from cvframework.arrays import Array, Floats, Matrix
 from cvframework.errors import require
 from cvframework.inputs.data import is_sparse
 from cvframework.metrics.metric import Metric
+from cvframework.runtime.compiled import compiled
 from cvframework.runtime.threads import spans
 
 DENSE_VALUES = 2**22  # how much of a sparse block is made dense at a time
-SPARSE_ROWS = 16
 # A column that is zero in both rows does not change these distances.
 IGNORE_ZERO_COLUMNS = {
     "braycurtis", "canberra", "chebyshev", "cityblock", "dice", "jaccard", "sokalsneath",
@@ -36,31 +38,22 @@ class Generic(Metric):
         return np.maximum(values, 0) if lowest < 0 else values
 
 
-def haversine(block: Floats, other: Floats) -> Floats:
-    from sklearn.metrics.pairwise import haversine_distances
-
-    return np.asarray(haversine_distances(block, other))
-
-
 def scipy_distances(block: Matrix, other: Matrix, metric: Any) -> Floats:
     """SciPy's `cdist`, for sparse rows too."""
     from scipy.spatial.distance import cdist
 
-    measure: Any = haversine if metric == "haversine" else lambda a, b: cdist(a, b, metric)
+    measure: Any = _haversine if metric == "haversine" else partial(cdist, metric=metric)
     if not is_sparse(block):
         return np.asarray(measure(block, other))
     values = np.empty((block.shape[0], other.shape[0]))
     if metric in IGNORE_ZERO_COLUMNS:
-        pieces = [
-            (span, *_used_columns(other[span])) for span in spans(other.shape[0], SPARSE_ROWS)
-        ]
-        for rows in spans(block.shape[0], SPARSE_ROWS):
-            used, dense = _used_columns(block[rows])
-            for columns, other_used, other_dense in pieces:
-                either = np.union1d(used, other_used)
-                values[rows, columns] = measure(
-                    _widen(dense, used, either), _widen(other_dense, other_used, either)
-                )
+        slots = np.full(block.shape[1], -1)
+        longest = int(np.diff(other.indptr).max())
+        for i, (start, stop) in enumerate(pairwise(block.indptr)):
+            packed = np.zeros((1 + other.shape[0], 1 + stop - start + longest), block.dtype)
+            packed[0, : stop - start] = block.data[start:stop]
+            _pack(block.indices[start:stop], other.indptr, other.indices, other.data, slots, packed)
+            values[i] = measure(packed[:1], packed[1:])
         return values
     step = max(1, DENSE_VALUES // block.shape[1])
     for rows in spans(block.shape[0], step):
@@ -70,12 +63,27 @@ def scipy_distances(block: Matrix, other: Matrix, metric: Any) -> Floats:
     return values
 
 
-def _used_columns(rows: Matrix) -> tuple[Any, Matrix]:
-    used = np.union1d(rows.indices, [0])
-    return used, rows[:, used].toarray()
+def _haversine(block: Floats, other: Floats) -> Floats:
+    from sklearn.metrics.pairwise import haversine_distances
+
+    return np.asarray(haversine_distances(block, other))
 
 
-def _widen(dense: Matrix, used: Any, columns: Any) -> Matrix:
-    wide = np.zeros((len(dense), len(columns)), dense.dtype)
-    wide[:, np.searchsorted(columns, used)] = dense
-    return wide
+@compiled
+def _pack(
+    columns: Array, starts: Array, indices: Array, data: Array, slots: Array, packed: Array
+) -> None:
+    """Write sparse rows under one row's `columns`, and their other values in any free place.
+
+    That row is zero in all other columns, so its distances do not depend on which they were.
+    """
+    for slot in range(len(columns)):
+        slots[columns[slot]] = slot
+    for row in range(len(starts) - 1):
+        free = len(columns)
+        for entry in range(starts[row], starts[row + 1]):
+            slot = slots[indices[entry]]
+            packed[1 + row, free if slot < 0 else slot] = data[entry]
+            free += slot < 0
+    for column in columns:
+        slots[column] = -1

@@ -50,7 +50,7 @@ class Points:
     def take(self, positions: slice | Ints) -> Matrix:
         """Some rows, as float64."""
         rows = self.matrix[positions if self.kept is None else self.kept[positions]]
-        return rows if is_sparse(rows) else np.require(rows, np.float64, "CWE")
+        return np.ascontiguousarray(rows, np.float64) if isinstance(rows, np.ndarray) else rows
 
     def only(self, positions: Ints | None) -> Self:
         if positions is None:

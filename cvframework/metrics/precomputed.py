@@ -18,20 +18,21 @@ class Precomputed(Metric):
         return rows[:, 0].astype(np.intp)
 
     def between(self, block: Ints, other: Ints) -> Floats:
-        if self.matrix.ndim == 2:
-            values = self.matrix[block[:, None], other]
-        else:
-            values = self.matrix.take(_condensed_places(block, other, self.points))
-        distances: Floats = np.maximum(values, 0, dtype=np.float64)  # the check allows for rounding
-        distances[block[:, None] == other] = 0
-        return distances
+        return _look_up(np.atleast_2d(self.matrix), self.points, block, other)
 
 
 @compiled
-def _condensed_places(rows: Ints, columns: Ints, points: int) -> Ints:
-    places = np.empty((len(rows), len(columns)), np.intp)
+def _look_up(matrix: Array, points: int, rows: Ints, columns: Ints) -> Floats:
+    """From a square matrix, or from condensed distances in a single row."""
+    values = np.zeros((len(rows), len(columns)))
     for i in range(len(rows)):
         for j in range(len(columns)):
             low, high = min(rows[i], columns[j]), max(rows[i], columns[j])
-            places[i, j] = max(0, low * (2 * points - low - 3) // 2 + high - 1)
-    return places
+            if low == high:
+                continue
+            if len(matrix) > 1:
+                value = matrix[rows[i], columns[j]]
+            else:
+                value = matrix[0, low * (2 * points - low - 3) // 2 + high - 1]
+            values[i, j] = max(value, 0.0)  # the input check allows for rounding below zero
+    return values

@@ -102,11 +102,13 @@ class Distances(ABC):
 
     def wanted(self, reductions: Sequence[Reduction]) -> tuple[Ints, Ints]:
         """The block numbers of the tiles that some reduction needs, in the upper triangle."""
-        needed = np.zeros((len(self.blocks), len(self.blocks)), dtype=bool)
-        for reduction in reductions:
-            needed |= True if reduction.tiles is None else reduction.tiles
-        rows, columns = np.nonzero(needed)
-        return rows[rows <= columns], columns[rows <= columns]
+        numbers = np.arange(len(self.blocks))
+        needed = numbers[:, None] <= numbers
+        masks = [reduction.tiles for reduction in reductions if reduction.tiles is not None]
+        if len(masks) == len(reductions):
+            needed &= np.logical_or.reduce(masks)
+        rows, columns = needed.nonzero()
+        return rows, columns
 
 
 def takers(masks: Sequence[Bools | None], row: int, column: int) -> list[int]:
@@ -154,7 +156,12 @@ def round_to_ties(values: Floats) -> Floats:
 def _transpose(values: Floats) -> Floats:
     rows, columns = values.shape
     transposed = np.empty((columns, rows))
-    for j in range(columns):
-        for i in range(rows):
+    whole = rows - rows % 8
+    for first in range(0, whole, 8):  # eight rows at a time fill whole cache lines
+        for j in range(columns):
+            for i in range(8):
+                transposed[j, first + i] = values[first + i, j]
+    for i in range(whole, rows):
+        for j in range(columns):
             transposed[j, i] = values[i, j]
     return transposed
