@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 import cvframework as cvf
-from cvframework.metrics.choice import metric_name, read_points
 from cvframework.cli import inputs, options
 from cvframework.cli.results import deliver
-from cvframework.cli.score_tables import deliver_scores, record_of
+from cvframework.cli.score_tables import record_of
 from cvframework.display import text_table
 from cvframework.errors import InputError
+from cvframework.metrics.choice import metric_name, read_points
 
 METHODS = ("single", "complete", "average", "weighted", "centroid", "median", "ward")
 MAX_POINTS = 30_000  # SciPy holds every distance twice while it builds a tree: 7 GB

@@ -25,7 +25,14 @@ _SEPARATORS = {
 _DECIMALS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
-def load(args: argparse.Namespace, *, data: bool, several: bool = False) -> "Dataset":
+def load(
+    args: argparse.Namespace,
+    *,
+    data: bool,
+    several: bool = False,
+    data_optional: bool = False,
+    labels_optional: bool = False,
+) -> "Dataset":
     """Read the files as the options say, after checking that the outputs can be written."""
     from cvframework.files import dataset
     from cvframework.files.options import Request
@@ -34,11 +41,9 @@ def load(args: argparse.Namespace, *, data: bool, several: bool = False) -> "Dat
     given = vars(args)
     labels, references = given.get("labels", []), given.get("references", [])
     if "labels" in given and not labels:
-        if len(args.files) == 1:
+        labels = args.files[1:] if several else args.files[1:][-1:]
+        if not (labels or labels_optional):
             raise InputError("name the column that holds the clustering with --labels COLUMN.")
-        labels = args.files[1:] if several else args.files[-1:]
-    if len(labels) > 1 and not several:
-        raise InputError("--labels was given more than once. Use 'cvframework rank' for several.")
     for name in [*labels, given.get("truth"), *references]:
         if name and "." in name and os.path.isfile(name) and name not in args.files:
             args.files.append(name)
@@ -51,6 +56,7 @@ def load(args: argparse.Namespace, *, data: bool, several: bool = False) -> "Dat
     request = Request(
         sources(args),
         data=data,
+        data_optional=data_optional,
         labels=labels,
         several=several,
         references=references,

@@ -2,6 +2,8 @@
 
 import argparse
 
+from cvframework.selection.named import NAMED
+
 
 def add_files(parser: argparse.ArgumentParser, meaning: str) -> None:
     """The files, and how to read and join them."""
@@ -105,6 +107,21 @@ def add_indices(parser: argparse.ArgumentParser) -> None:
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=count, default=0, help="of the random choices (default: 0)")
+
+
+def add_clusterer(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--clusterer", choices=list(NAMED), default="kmeans", help="default: kmeans"
+    )
+    add_seed(parser)
+
+
+def add_resampling(parser: argparse.ArgumentParser) -> None:
+    add_clusterer(parser)
+    add = parser.add_argument
+    add("--k", type=positive, help="clusters in each run (default: as many as the labels have)")
+    add("--runs", type=positive, default=50, metavar="N", help="subsamples (default: 50)")
+    add("--fraction", type=float, default=0.632, help="of the rows in each (default: 0.632)")
 
 
 def add_outputs(parser: argparse.ArgumentParser, *tables: str) -> None:

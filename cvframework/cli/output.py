@@ -10,7 +10,7 @@ from typing import TextIO
 from cvframework.display import printable, text_table
 
 _KEYWORD = re.compile(
-    r"\b(truth_noise|noise|sample|metric|weights|seed|runs|fraction|truth)=('[^']*'|\"[^\"]*\"|-?\w+)?"
+    r"\b(truth_noise|noise|sample|metric|weights|seed|runs|fraction|truth|k)=('[^']*'|\"[^\"]*\"|-?\w+)?"
 )
 
 

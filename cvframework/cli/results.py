@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cvframework.files.dataset import Dataset
 
 Columns = Mapping[str, Sequence[Any]]
-_SETTINGS = ("metric", "noise", "truth_noise", "sample", "seed", "clusterer", "runs", "fraction")
+_SETTINGS = "metric noise truth_noise missing spelling sample seed clusterer k runs fraction"
 
 
 def deliver(
@@ -27,7 +27,7 @@ def deliver(
     from cvframework.files.writing import csv_text, write_files
 
     def whole_record() -> dict[str, Any]:
-        settings = {name: getattr(args, name) for name in _SETTINGS if name in args}
+        settings = {name: getattr(args, name) for name in _SETTINGS.split() if name in args}
         return {**record, **dataset.used, "settings": settings, "versions": versions()}
 
     texts = {}

@@ -9,6 +9,7 @@ from cvframework.cli.output import in_option_terms
 from cvframework.cli.results import Columns, deliver
 from cvframework.display import text_table
 from cvframework.errors import InputError
+from cvframework.inputs.labels import Labels
 from cvframework.scores import Scores
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ def deliver_scores(args: argparse.Namespace, dataset: "Dataset", *parts: Scores)
 
     def by_point() -> Columns:
         values = _required("point", _merged(parts, "per_point"))
-        return point_columns(dataset) | {name: column.tolist() for name, column in values.items()}
+        columns = {name: column.tolist() for name, column in values.items()}
+        return point_columns(dataset, dataset.labels) | columns
 
     deliver(
         args,
@@ -82,12 +84,10 @@ def by_group(heading: str, breakdown: Mapping[str, Mapping[Any, Any]]) -> Column
     return {heading: labels, **columns}
 
 
-def point_columns(dataset: "Dataset") -> dict[str, Any]:
-    """What tells the points apart: the ID or the row, and the cluster if there is one."""
-    columns = {"row" if dataset.ids is None else "id": dataset.row_names()}
-    if dataset.labelings:
-        columns["cluster"] = dataset.labels.names[dataset.labels.codes].tolist()
-    return columns
+def point_columns(dataset: "Dataset", labels: Labels) -> dict[str, Any]:
+    """Each point's ID or row, and its cluster."""
+    heading, names = dataset.row_names()
+    return {heading: names, "cluster": labels.names[labels.codes].tolist()}
 
 
 def _merged(parts: tuple[Scores, ...], attribute: str) -> dict[str, Any]:

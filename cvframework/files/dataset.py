@@ -1,6 +1,6 @@
 """From files and a request to arrays whose rows line up, with a record of what was used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,18 +25,12 @@ class Dataset:
     truth: LabelColumn | None
     references: dict[str, LabelColumn]  # these may have missing labels
     weights: NDArray[np.float64] | None
-    kept: Rows | None  # the rows that are left, if any were dropped
-    ids: Any  # an Arrow array with every row's ID, if there is an ID column
+    row_names: Callable[[], tuple[str, list[Any]]]  # "id" and the IDs, or "row" and 1, 2, ...
     used: dict[str, Any]  # the files, rows and columns, as plain values
 
     @property
     def labels(self) -> LabelColumn:
         return next(iter(self.labelings.values()))
-
-    def row_names(self) -> list[Any]:
-        """Each row's ID, or else its position among the rows of data, from 1."""
-        rows = np.arange(self.used["rows"]) if self.kept is None else self.kept
-        return list((rows + 1).tolist() if self.ids is None else self.ids.take(rows).to_pylist())
 
 
 def load(request: Request) -> Dataset:
@@ -57,7 +51,7 @@ def load(request: Request) -> Dataset:
         references = {column: labels.take(kept) for column, labels in references.items()}
         weights = None if weights is None else weights[kept]
     # The joined rows begin with the first file's, in its order, so `kept` applies to the data.
-    data = _data(features, kept, request) if features else None
+    data = _data(features, kept, request) if features and features.names else None
 
     names = _names(tables, roles)
     dropped = int(rows.dropped.sum())
@@ -77,8 +71,7 @@ def load(request: Request) -> Dataset:
         groupings[roles.truth[0]] if roles.truth else None,
         {names[column]: labels for column, labels in references.items()},
         weights,
-        kept,
-        rows.ids,
+        rows.names,
         used,
     )
 

@@ -41,7 +41,7 @@ def candidate_columns(table: Table, request: Request, taken: Collection[int]) ->
 def read_features(table: Table, request: Request, taken: Collection[int]) -> Features:
     """The data in a table, where the `taken` columns have other uses."""
     features = (_from_matrix if table.matrix else _from_columns)(table, request, taken)
-    if not features.names:
+    if not (features.names or request.data_optional):
         raise InputError(
             f"{table.source} has no column of numbers to use as data, among "
             f"{listed(table.names)}. Give the data file first, and check --separator."

@@ -33,6 +33,7 @@ class Request:
 
     sources: Sequence[Source]
     data: bool = False
+    data_optional: bool = False  # whether to go on if the first file has none
     labels: Sequence[str] = ()
     several: bool = False  # whether `labels` may come to more than one column
     truth: str | None = None

@@ -53,19 +53,27 @@ def assign_roles(tables: Sequence[Table], request: Request) -> Roles:
         roles.weights = search("--weights", request.weights, files, several=False)
     if request.truth:
         roles.truth = search("--truth", request.truth, files, several=False)
-    for wanted in request.labels:
+    for wanted in _split(request.labels, tables):
         among = files if request.several else files[::-1]
         found = search("--labels", wanted, among, several=request.several)
         roles.labels += [
             column for column in _outside_data(found, wanted) if column not in roles.labels
         ]
-    for wanted in request.references:
+    for wanted in _split(request.references, tables):
         found = search("--references", wanted, files, several=True)
         roles.references += _outside_data(found, wanted)
+    if len(roles.labels) > 1 and not request.several:
+        raise InputError("--labels takes one column here. Use 'cvframework rank' for several.")
     for f, table in enumerate(tables):
         if len(roles.taken(f)) == bool(roles.ids) and not (f == 0 and request.data):
             raise InputError(f"none of the columns that were named is taken from {table.source}.")
     return roles
+
+
+def _split(names: Sequence[str], tables: Sequence[Table]) -> list[str]:
+    """Read "a,b" as two names, unless a column or a file has that name."""
+    whole = {name for name in names for t in tables if name == t.source.path or t.find(name)}
+    return [part for name in names for part in ([name] if name in whole else name.split(","))]
 
 
 def _in_file(table: Table, file: int, wanted: str, roles: Roles) -> list[Column]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,6 +84,16 @@ class JoinedRows:
         if self.dropped.all():
             raise InputError("every row has a missing value, so there is nothing to score.")
         return np.flatnonzero(~self.dropped) if self.dropped.any() else None
+
+    def names(self) -> tuple[str, list[Any]]:
+        """What tells the remaining rows apart: IDs, the first file's row names, or positions."""
+        kept, table, ids = np.flatnonzero(~self.dropped), self.tables[0], self.ids
+        if ids is None and len(table.index) == 1:
+            table.load(table.index)
+            ids = read_ids(table, table.index[0])
+        if ids is None:
+            return "row", (kept + 1).tolist()
+        return "id", ids.take(kept).to_pylist()
 
     def _drop(self, rows: NDArray[np.bool_], table: Table) -> None:
         if rows.any() and self.request.missing != "drop":

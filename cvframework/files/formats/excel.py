@@ -1,6 +1,7 @@
 """Spreadsheets. Cells become the text that a CSV export would hold, and follow the same rules."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,14 +47,15 @@ def open_table(source: Source, asked: Sequence[str]) -> Table:
 
 def _choose_sheet(book: Any, source: Source) -> Any:
     names, wanted = book.sheet_names, source.sheet
+    read = partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted is None:
-        filled = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        filled = [sheet for sheet in map(read, names) if sheet.height]
         if len(filled) > 1:
             raise InputError(f"{source} has sheets {listed(names, 12)}. Choose one with --sheet.")
-        return filled[0] if filled else book.get_sheet_by_index(0)
+        return filled[0] if filled else read(names[0])
     for keys in (map(fold, names), map(str, range(1, len(names) + 1))):
         if name := dict(zip(keys, names, strict=True)).get(fold(wanted)):
-            return book.get_sheet_by_name(name)
+            return read(name)
     raise InputError(f"--sheet: {source} has no sheet {wanted!r}. It has {listed(names, 12)}.")
 
 

@@ -51,9 +51,12 @@ def find_layout(head: Sequence[Row], source: Source, asked: Sequence[str]) -> La
     first = min(rows)
     top = first if source.skip_rows is not None else max(rows, key=likeness_to_header)
     below = [row for i, row in rows.items() if i > top]
-    has_header = source.header
-    if has_header is None:
-        has_header = bool(names.intersection(rows[top])) or _is_header(rows[top], below)
+    has_header = bool(names.intersection(rows[top])) or _is_header(rows[top], below)
+    # R's write.table leaves out the header's cell above the row names.
+    above = rows.get(top - 1, [])
+    if not has_header and len(above) == width - 1 > 1 and all(above):
+        top, has_header, below = top - 1, _is_header(["", *above], below), [rows[top], *below]
+    has_header = has_header if source.header is None else source.header
     if has_header is None or (not has_header and top > first):
         raise InputError(
             f"{source}: cannot tell whether row {first + 1} ({listed(head[first])}) is a title, a "
@@ -61,7 +64,6 @@ def find_layout(head: Sequence[Row], source: Source, asked: Sequence[str]) -> La
         )
     if not has_header:
         return Layout([str(i + 1) for i in range(len(head[top]))], None, skipped)
-    # R's write.table leaves out the header's cell above the row names.
     one_short = len(head[top]) == width - 1 and len({row[0] for row in below}) == len(below)
     return Layout([""] * one_short + list(head[top]), top, top + 1)
 

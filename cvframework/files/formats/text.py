@@ -98,8 +98,8 @@ class _Text:
         sample = "".join(lines[skipped:][: max(20_000 // (self.longest + 1), 8)])
         self.separator = source.separator or _detect_separator(sample)
         head = list(islice(self._records(strict=False), skipped + HEAD_ROWS))
-        widths = [len(row) for _, row in head[skipped:] if row]
-        if not source.separator and 2 * widths.count(1) > len(widths) + 4 * (len(widths) < 8):
+        widths = [len(row) for _, row in head[skipped:] if "".join(row).strip()]
+        if not source.separator and 2 * widths.count(1) > len(widths) and widths != sorted(widths):
             self.separator = NO_SEPARATOR  # a list of labels, of which a few have commas
             head = list(islice(self._records(strict=False), skipped + HEAD_ROWS))
         self.layout = find_layout([row for _, row in head], source, asked)
