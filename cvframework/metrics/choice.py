@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cvframework.arrays import Floats
+from cvframework.arrays import Floats, Matrix
 from cvframework.errors import InputError, suggest
-from cvframework.inputs.data import is_sparse, read_data
+from cvframework.inputs.data import is_sparse, largest_magnitude, read_data
 from cvframework.inputs.distance_matrix import read_distance_matrix
 from cvframework.metrics.embedded import Angular, Whitened
 from cvframework.metrics.euclidean import Euclidean
@@ -31,6 +31,9 @@ NAMES = IGNORE_ZERO_COLUMNS | OF_BOOLEANS | {
     "correlation", "cosine", "euclidean", "hamming", "haversine", "jensenshannon", "mahalanobis",
     "precomputed", "seuclidean",
 }  # fmt: skip
+OF_DIFFERENCES = {
+    "chebyshev", "cityblock", "euclidean", "hamming", "mahalanobis", "seuclidean", "sqeuclidean",
+}  # fmt: skip
 TYPICAL_ROWS = 64
 
 
@@ -43,7 +46,17 @@ def read_points(data: Any, metric: MetricLike) -> tuple[Points, Fit]:
     if name == "precomputed":
         matrix, count = read_distance_matrix(data)
         return Points(np.arange(count)[:, None]), lambda *_: Precomputed(matrix, count)
-    return Points(read_data(data)), lambda points, weights: fit_metric(name, points, weights)
+    matrix = read_data(data)
+    if name in OF_DIFFERENCES:
+        matrix = _near_zero(matrix)
+    return Points(matrix), lambda points, weights: fit_metric(name, points, weights)
+
+
+def _near_zero(matrix: Matrix) -> Matrix:
+    """Move integers too large for a float's digits, such as times in nanoseconds, to start at 0."""
+    if matrix.dtype.kind not in "iu" or largest_magnitude(matrix) < 2**53:
+        return matrix
+    return matrix.astype(np.uint64) - matrix.min(axis=0).astype(np.uint64)  # exact, by wrapping
 
 
 def metric_name(metric: object) -> str:
