@@ -107,46 +107,126 @@ FOUR = ["silhouette", "dunn", "hubert_gamma", "normalized_hubert_gamma"]
 SKLEARN_ARI = {"scikit-learn": metrics.adjusted_rand_score}
 
 ROWS = [
-    Row("ARI, 10M integer labels", 2, partial(label_pair, 10_000_000, 20), ari,
-        {"genieclust": genie_external.adjusted_rand_score, **SKLEARN_ARI}),
+    Row(
+        "ARI, 10M integer labels",
+        2,
+        partial(label_pair, 10_000_000, 20),
+        ari,
+        {"genieclust": genie_external.adjusted_rand_score, **SKLEARN_ARI},
+    ),
     Row("ARI, 1M text labels", 15, text_labels, ari, SKLEARN_ARI),
     Row("ARI, 100 labels", 8, partial(label_pair, 100, 5), ari, SKLEARN_ARI),
-    Row("AMI, 200,000 labels, 500 uneven clusters", 30, partial(label_pair, 200_000, 500, uneven=True),
-        cvf.get("ami"), {"scikit-learn": metrics.adjusted_mutual_info_score}),
+    Row(
+        "AMI, 200,000 labels, 500 uneven clusters",
+        30,
+        partial(label_pair, 200_000, 500, uneven=True),
+        cvf.get("ami"),
+        {"scikit-learn": metrics.adjusted_mutual_info_score},
+    ),
     *(
-        silhouette_row(f"Silhouette, 20,000 points, d={d}", goal, partial(blobs, 20_000, d, 10),
-                       genieclust=genie.silhouette_index)
+        silhouette_row(
+            f"Silhouette, 20,000 points, d={d}",
+            goal,
+            partial(blobs, 20_000, d, 10),
+            genieclust=genie.silhouette_index,
+        )
         for d, goal in [(2, 3), (16, 8), (128, 4)]
     ),
-    silhouette_row("Silhouette, 10,000 points, 1,000 clusters", 4, partial(blobs, 10_000, 16, 1000),
-                   genieclust=genie.silhouette_index),
+    silhouette_row(
+        "Silhouette, 10,000 points, 1,000 clusters",
+        4,
+        partial(blobs, 10_000, 16, 1000),
+        genieclust=genie.silhouette_index,
+    ),
     silhouette_row("Silhouette, 150 points", 3, partial(blobs, 150, 4, 3)),
-    silhouette_row("Cosine silhouette, 20,000 float32 rows, d=384", 50,
-                   partial(blobs, 20_000, 384, 20, np.float32), "cosine", tolerance=1e-5),
-    Row("Calinski-Harabasz, 1M x 32", 4, partial(blobs, 1_000_000, 32, 10), cvf.get("ch"),
-        {"scikit-learn": metrics.calinski_harabasz_score, "genieclust": genie.calinski_harabasz_index}),
-    Row("Davies-Bouldin, 1M x 32", 3, partial(blobs, 1_000_000, 32, 10), cvf.get("db"),
-        {"scikit-learn": metrics.davies_bouldin_score,
-         "genieclust": lambda *inputs: -genie.negated_davies_bouldin_index(*inputs)}),
-    Row("Dunn, 10,000 points, d=16", 8, partial(blobs, 10_000, 16, 10), cvf.get("dunn"),
-        {"genieclust": partial(genie.generalised_dunn_index, lowercase_d=1, uppercase_d=1)}),
+    silhouette_row(
+        "Cosine silhouette, 20,000 float32 rows, d=384",
+        50,
+        partial(blobs, 20_000, 384, 20, np.float32),
+        "cosine",
+        tolerance=1e-5,
+    ),
+    Row(
+        "Calinski-Harabasz, 1M x 32",
+        4,
+        partial(blobs, 1_000_000, 32, 10),
+        cvf.get("ch"),
+        {
+            "scikit-learn": metrics.calinski_harabasz_score,
+            "genieclust": genie.calinski_harabasz_index,
+        },
+    ),
+    Row(
+        "Davies-Bouldin, 1M x 32",
+        3,
+        partial(blobs, 1_000_000, 32, 10),
+        cvf.get("db"),
+        {
+            "scikit-learn": metrics.davies_bouldin_score,
+            "genieclust": lambda *inputs: -genie.negated_davies_bouldin_index(*inputs),
+        },
+    ),
+    Row(
+        "Dunn, 10,000 points, d=16",
+        8,
+        partial(blobs, 10_000, 16, 10),
+        cvf.get("dunn"),
+        {"genieclust": partial(genie.generalised_dunn_index, lowercase_d=1, uppercase_d=1)},
+    ),
     # hdbscan breaks the ties in its trees by row number, so its value is only near ours.
-    Row("DBCV, 10,000 points, d=16", 4, partial(blobs, 10_000, 16, 10), cvf.get("dbcv"),
-        {"hdbscan": validity_index}, tolerance=0.05),
-    Row("Cophenetic correlation, 10,000 points", 10, with_tree, cvf.get("cpcc"),
-        {"SciPy": lambda data, tree: cophenet(tree, pdist(data))[0]}),
-    Row("The command line on iris, whole process", 1, tuple, command_line,
-        {"pandas and scikit-learn": lambda: float(output_of("-c", IRIS_SCRIPT, IRIS))}),
-    Row("All pair-counting indices, 10M labels", 1 / 1.2, partial(label_pair, 10_000_000, 20),
-        together(cvf.compare, PAIR_COUNTING), {"our ARI alone": ari}),
-    Row("Silhouette, Dunn and both Gammas, 20,000 points", 1 / 2, partial(blobs, 20_000, 16, 10),
-        together(cvf.evaluate, FOUR), {"our silhouette alone": silhouette}),
-    Row("Ranking 20 labelings of 10,000 points", 15, twenty_labelings, rank_by_silhouette,
-        {"scikit-learn": lambda data, many: sum(metrics.silhouette_score(data, y) for y in many.values())}),
-    silhouette_row("Manhattan silhouette, 10,000 points", 2, partial(blobs, 10_000, 16, 10), "manhattan"),
+    Row(
+        "DBCV, 10,000 points, d=16",
+        4,
+        partial(blobs, 10_000, 16, 10),
+        cvf.get("dbcv"),
+        {"hdbscan": validity_index},
+        tolerance=0.05,
+    ),
+    Row(
+        "Cophenetic correlation, 10,000 points",
+        10,
+        with_tree,
+        cvf.get("cpcc"),
+        {"SciPy": lambda data, tree: cophenet(tree, pdist(data))[0]},
+    ),
+    Row(
+        "The command line on iris, whole process",
+        1,
+        tuple,
+        command_line,
+        {"pandas and scikit-learn": lambda: float(output_of("-c", IRIS_SCRIPT, IRIS))},
+    ),
+    Row(
+        "All pair-counting indices, 10M labels",
+        1 / 1.2,
+        partial(label_pair, 10_000_000, 20),
+        together(cvf.compare, PAIR_COUNTING),
+        {"our ARI alone": ari},
+    ),
+    Row(
+        "Silhouette, Dunn and both Gammas, 20,000 points",
+        1 / 2,
+        partial(blobs, 20_000, 16, 10),
+        together(cvf.evaluate, FOUR),
+        {"our silhouette alone": silhouette},
+    ),
+    Row(
+        "Ranking 20 labelings of 10,000 points",
+        15,
+        twenty_labelings,
+        rank_by_silhouette,
+        {
+            "scikit-learn": lambda data, many: sum(
+                metrics.silhouette_score(data, y) for y in many.values()
+            )
+        },
+    ),
+    silhouette_row(
+        "Manhattan silhouette, 10,000 points", 2, partial(blobs, 10_000, 16, 10), "manhattan"
+    ),
     silhouette_row("Precomputed silhouette, 10,000 points", 2, with_matrix, "precomputed"),
     silhouette_row("Sparse silhouette, 10,000 x 50,000", 2, documents),
-]  # fmt: skip
+]
 
 
 def run(row):

@@ -2,14 +2,15 @@
 
 import inspect
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from cvframework.errors import InputError, suggest
 from cvframework.stats import given, guards
 from cvframework.stats.statistic import Cost, Statistic, statistic
 
+K = TypeVar("K", bound="Index")
 NOT_TRAITS = {"recipe", "name", "aliases", "description", "source"}
 
 
@@ -42,13 +43,13 @@ class Index:
 
     @classmethod
     def declare(
-        cls,
+        cls: type[K],
         *needs: Statistic[Any],
-        requires: tuple[Statistic[Any], ...] = (),
-        params: Mapping[str, Hashable] | None = None,
-        cost: Cost = "linear",
+        requires: Any = (),  # these three are loosely typed so that `**SHARED_TRAITS` type-checks
+        params: Any = None,
+        cost: Any = "linear",
         **traits: Any,
-    ) -> Callable[[Callable[..., Any]], Self]:
+    ) -> Callable[[Callable[..., Any]], K]:
         """A decorator that makes an index of a formula, whose arguments are the statistics `needs`.
 
         The index is undefined wherever a statistic in `needs` or `requires` is. `params` replaces
@@ -59,9 +60,9 @@ class Index:
             raise InputError(f"{cls.__name__} has no trait {trait!r}.{suggest(trait, known)}")
         make_recipe = statistic(*needs, requires=requires, cost=cost)
 
-        def decorate(formula: Callable[..., Any]) -> Self:
+        def decorate(formula: Callable[..., Any]) -> K:
             recipe = _guarded(make_recipe(formula)).with_params(**params or {})
-            defaults = {
+            defaults: dict[str, Any] = {
                 "name": recipe.name,
                 "description": inspect.getdoc(formula) or "",
                 "family": str(getattr(formula, "__module__", "")).rpartition(".")[2].strip("_"),

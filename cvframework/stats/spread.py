@@ -70,7 +70,7 @@ def _spread(tile: Tile, row_weights: Floats, column_weights: Floats) -> Spread:
     count, total, squares = _sums_about(
         pilot, tile.values, row_weights, column_weights, tile.diagonal
     )
-    copies = Spread(row_weights @ (row_weights - 1) / 2 if tile.diagonal else 0.0, 0.0, 0.0)
+    copies = Spread(np.dot(row_weights, row_weights - 1) / 2 if tile.diagonal else 0.0, 0.0, 0.0)
     if not count:
         return copies
     return Spread(count, pilot + total / count, squares - total**2 / count) + copies

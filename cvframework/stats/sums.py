@@ -90,13 +90,14 @@ class PairTotals:
 def pairs_by_cluster(census: Census) -> PairTotals:
     """How many pairs of points there are."""
     sizes = census.sizes
-    return PairTotals(sizes @ (sizes - 1) / 2, sizes @ (sizes.sum() - sizes) / 2)
+    return PairTotals(np.dot(sizes, sizes - 1) / 2, np.dot(sizes, sizes.sum() - sizes) / 2)
 
 
 @statistic(distance_sums)
 def pair_distances(sums: DistanceSums) -> PairTotals:
     """The summed distances of the pairs."""
-    return PairTotals(sums.points.weights @ sums.own / 2, sums.points.weights @ sums.others / 2)
+    weights = sums.points.weights
+    return PairTotals(np.dot(weights, sums.own) / 2, np.dot(weights, sums.others) / 2)
 
 
 @statistic(distance_sums)

@@ -1,4 +1,4 @@
-"""The centroid and pairwise indices written straight from their definitions, with whole matrices."""
+"""The centroid and pairwise indices straight from their definitions, with whole matrices."""
 
 from itertools import combinations
 
@@ -98,36 +98,42 @@ def of_coordinates(data, labels):
     to_mean = np.linalg.norm(centred, axis=1).sum()
     variances = errors / sizes
 
-    return of_distances(matrix, labels) | _dunn_family(separations, spreads) | {
-        "sse": sse,
-        "mean_sse": sse / n,
-        "ball_hall": variances.mean(),
-        "sse_per_cluster": sse / k,
-        "mean_centroid_distance": own.mean(),
-        "r_squared": bss / (bss + sse),
-        "calinski_harabasz": bss / (k - 1) / (sse / (n - k)),
-        "wb_index": k * sse / bss,
-        "log_ss_ratio": np.log(bss / sse),
-        "davies_bouldin": davies_bouldin(radii, 1),
-        "davies_bouldin_rms": davies_bouldin(np.sqrt(variances), 1),
-        "davies_bouldin_squared": davies_bouldin(variances, 2),
-        "xie_beni": sse / n / off.min() ** 2,
-        "xie_beni_pointwise": sse / n / separations[1] ** 2,
-        "xie_beni_star": variances.max() / off.min() ** 2,
-        "pbm": (gaps.max() * to_mean / k / own.sum()) ** 2,
-        "wemmert_gancarski": margins.sum() / n,
-        "ratkowsky_lance": np.sqrt(shares.mean() / k),
-        "ratkowsky_lance_mean_root": np.sqrt(shares).mean() / np.sqrt(k),
-        "sd_scat": scat,
-        "sd_dis": dis,
-        "partition_separation": (sizes / sizes.max() - np.exp(-off.min(1) ** 2 / beta)).sum(),
-        "simplified_silhouette": ((other - own) / np.maximum(own, other) * (sizes > 1)[codes]).mean(),
-        "centroid_silhouette": ((nearest - variances) / np.maximum(nearest, variances)).mean(),
-        "dunn_centroid_radius": off.min() / own.max(),
-        "det_ratio": ratio,
-        "log_det_ratio": n * np.log(ratio),
-        "ksq_det_w": k**2 * np.linalg.det(within),
-        "trace_wib": np.trace(np.linalg.solve(within, between)),
-        "trace_cov_w": np.trace(np.cov(within)) if p > 1 else np.nan,
-        "cluster_size_entropy": -(sizes / n) @ np.log(sizes / n),
-    }  # fmt: skip
+    return (
+        of_distances(matrix, labels)
+        | _dunn_family(separations, spreads)
+        | {
+            "sse": sse,
+            "mean_sse": sse / n,
+            "ball_hall": variances.mean(),
+            "sse_per_cluster": sse / k,
+            "mean_centroid_distance": own.mean(),
+            "r_squared": bss / (bss + sse),
+            "calinski_harabasz": bss / (k - 1) / (sse / (n - k)),
+            "wb_index": k * sse / bss,
+            "log_ss_ratio": np.log(bss / sse),
+            "davies_bouldin": davies_bouldin(radii, 1),
+            "davies_bouldin_rms": davies_bouldin(np.sqrt(variances), 1),
+            "davies_bouldin_squared": davies_bouldin(variances, 2),
+            "xie_beni": sse / n / off.min() ** 2,
+            "xie_beni_pointwise": sse / n / separations[1] ** 2,
+            "xie_beni_star": variances.max() / off.min() ** 2,
+            "pbm": (gaps.max() * to_mean / k / own.sum()) ** 2,
+            "wemmert_gancarski": margins.sum() / n,
+            "ratkowsky_lance": np.sqrt(shares.mean() / k),
+            "ratkowsky_lance_mean_root": np.sqrt(shares).mean() / np.sqrt(k),
+            "sd_scat": scat,
+            "sd_dis": dis,
+            "partition_separation": (sizes / sizes.max() - np.exp(-(off.min(1) ** 2) / beta)).sum(),
+            "simplified_silhouette": (
+                (other - own) / np.maximum(own, other) * (sizes > 1)[codes]
+            ).mean(),
+            "centroid_silhouette": ((nearest - variances) / np.maximum(nearest, variances)).mean(),
+            "dunn_centroid_radius": off.min() / own.max(),
+            "det_ratio": ratio,
+            "log_det_ratio": n * np.log(ratio),
+            "ksq_det_w": k**2 * np.linalg.det(within),
+            "trace_wib": np.trace(np.linalg.solve(within, between)),
+            "trace_cov_w": np.trace(np.cov(within)) if p > 1 else np.nan,
+            "cluster_size_entropy": -(sizes / n) @ np.log(sizes / n),
+        }
+    )
