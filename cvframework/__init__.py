@@ -1,6 +1,7 @@
 """Is this clustering any good? Cluster validity indices as plugins, with tested properties."""
 
 from cvframework import stats
+from cvframework.accumulators import ExternalAccumulator, InternalAccumulator
 from cvframework.engine.stability import Reference
 from cvframework.errors import InputError, PluginWarning, UndefinedIndexError, require
 from cvframework.hookspecs import hookimpl
@@ -37,10 +38,12 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Breakdown",
+    "ExternalAccumulator",
     "ExternalIndex",
     "HierarchicalIndex",
     "Index",
     "InputError",
+    "InternalAccumulator",
     "InternalIndex",
     "KChoice",
     "PluginWarning",

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cvframework.arrays import Ints, read_only
+from cvframework.engine.batches import TableCounts, check_all_names, on_dask
 from cvframework.engine.problem import Problem
 from cvframework.errors import require
 from cvframework.inputs.contingency import Groups
@@ -24,6 +25,10 @@ def external_problem(
     noise: object = "auto",
     truth_noise: object = "auto",
 ) -> Problem:
+    if on_dask(truth, labels, weights):
+        from cvframework.engine.dask import count_table
+
+        return counted_problem(count_table(truth, labels, weights, noise, truth_noise))
     pairing = read_pairing(truth, labels, weights)
     singled = Singled(count_pairing(pairing, noise, truth_noise))
     problem, rows = _problem(singled), _Rows(pairing, singled)
@@ -43,6 +48,16 @@ def table_problem(table: Any) -> Problem:
 def tally_problem(tally: Tally) -> Problem:
     """The problem of rows that were counted elsewhere. Noise is decided here, on all of them."""
     return _problem(Singled(tally))
+
+
+def counted_problem(counts: TableCounts) -> Problem:
+    """The problem of rows that came in batches."""
+    check_all_names(counts.tally.class_names, "truth")
+    check_all_names(counts.tally.cluster_names, "labels")
+    problem = tally_problem(counts.tally)
+    if counts.weighted:
+        problem.known[given.weights] = given.absent("each row's weight")
+    return problem
 
 
 def _problem(singled: Singled) -> Problem:

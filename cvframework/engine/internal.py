@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cvframework.arrays import Matrix, read_only
+from cvframework.engine.batches import on_dask
 from cvframework.engine.problem import Problem
 from cvframework.errors import UndefinedIndexError, require
 from cvframework.inputs.alignment import align, check_length
@@ -34,6 +35,13 @@ def internal_problems(
     noise: object = "auto",
 ) -> list[Problem]:
     """A problem for each labeling, whose key names it in messages. They share the distances."""
+    if on_dask(data, *labelings.values(), weights):
+        from cvframework.engine.dask import internal_problem
+
+        options = metric, weights, noise
+        return [
+            internal_problem(data, each, *options) or only_noise() for each in labelings.values()
+        ]
     data, *aligned, weights = align({"data": data, **labelings, "weights": weights})
     all_points, fit = read_points(data, metric)
     frequencies = read_weights(weights, len(all_points))

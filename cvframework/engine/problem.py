@@ -30,6 +30,8 @@ class Problem:
     # For external problems: whether the partitions are the same, and each row's cell in the table.
     is_identical: Callable[[], bool] = lambda: False
     point_cells: Callable[[], Ints] | None = None
+    # Why a wanted statistic may not be computed here, though all that it rests on could be.
+    refusal: Callable[[Statistic[Any]], Exception | None] = lambda goal: None
 
     _paused: dict[Statistic[Any], tuple[Steps[Any], Any]] = field(default_factory=dict, init=False)
 
@@ -114,6 +116,9 @@ class Problem:
 def solve(problems: Sequence[Problem], wanted: Iterable[Statistic[Any]]) -> None:
     """Compute the wanted statistics of every problem. Reducers that can share a pass, do."""
     goals = [(problem, statistic) for statistic in wanted for problem in problems]
+    for problem, goal in goals:
+        if reason := problem.refusal(goal):
+            problem.known.setdefault(goal, reason)
     with np.errstate(all="ignore"):  # x/0 is infinity and 0/0 is NaN, and both are read later
         while goals := [(problem, goal) for problem, goal in goals if not problem._settle(goal)]:
             waiting: dict[Source, list[tuple[Problem, Statistic[Any], Reduction]]] = {}

@@ -7,7 +7,7 @@ from cvframework.errors import InputError
 from cvframework.inputs.alignment import check_length
 
 
-def read_weights(weights: object, rows: int) -> Floats | None:
+def read_weights(weights: object, rows: int, *, batch: bool = False) -> Floats | None:
     """One finite, non-negative number for each row, or None where every row counts once."""
     if weights is None:
         return None
@@ -24,7 +24,7 @@ def read_weights(weights: object, rows: int) -> Floats | None:
             f"weights has {values[bad[0]]} at row {bad[0]}. A weight says how often its row "
             "occurs, so it must be finite and not negative."
         )
-    if not values.any():
+    if not (batch or values.any()):  # a batch is only some of the rows
         raise InputError("weights are all zero, which leaves no rows. Give some row a weight.")
     return None if (values == 1).all() else values
 

@@ -83,7 +83,7 @@ def fit_metric(name: str, points: Points, weights: Floats) -> Metric:
         case "seuclidean" | "mahalanobis" if sparse:
             raise InputError(f"metric {name!r} needs dense data. Scale the sparse columns instead.")
         case "seuclidean" | "mahalanobis":
-            return Whitened(name, points, weights)
+            return Whitened.fitted(name, points, weights)
         case "haversine" if points.features != 2:
             raise InputError("metric 'haversine' needs 2 columns: latitude, longitude, in radians.")
     return Generic(name)

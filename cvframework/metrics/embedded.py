@@ -1,5 +1,7 @@
 """Metrics that are Euclidean once the rows are transformed."""
 
+from typing import Self
+
 import numpy as np
 
 from cvframework.arrays import Floats, Matrix
@@ -36,19 +38,24 @@ class Angular(Euclidean):
 class Whitened(Euclidean):
     """Standardised Euclidean or Mahalanobis distance, by the covariance of the scored points."""
 
-    def __init__(self, name: str, points: Points, weights: Floats) -> None:
-        self.anchor = points.take(slice(1))[0]
-        chunks = spans(len(points), max(1, CHUNK_VALUES // points.features))
-        total = weights.sum()
-        mean = sum(weights[c] @ (points.take(c) - self.anchor) for c in chunks) / total
-        residuals = (
-            (points.take(c) - self.anchor - mean) * np.sqrt(weights[c])[:, None] for c in chunks
-        )
-        products = (r.T @ r if name == "mahalanobis" else squared_norms(r.T) for r in residuals)
+    def __init__(self, name: str, anchor: Floats, scatter: Floats, total: float) -> None:
+        """`anchor` is any of the points, and `scatter` a matrix or its diagonal."""
         if total <= 1:
             raise InputError(f"metric {name!r} needs more than one point to estimate a variance.")
-        self.whitening = _inverse_root(np.asarray(sum(products)) / (total - 1), name)
-        super().__init__(name, points.take(slice(1)))
+        self.anchor, self.whitening = anchor, _inverse_root(scatter / (total - 1), name)
+        super().__init__(name, anchor[None])
+
+    @classmethod
+    def fitted(cls, name: str, points: Points, weights: Floats) -> Self:
+        anchor = points.take(slice(1))[0]
+        chunks = spans(len(points), max(1, CHUNK_VALUES // points.features))
+        total = weights.sum()
+        mean = sum(weights[c] @ (points.take(c) - anchor) for c in chunks) / total
+        residuals = (
+            (points.take(c) - anchor - mean) * np.sqrt(weights[c])[:, None] for c in chunks
+        )
+        products = (r.T @ r if name == "mahalanobis" else squared_norms(r.T) for r in residuals)
+        return cls(name, anchor, np.asarray(sum(products)), total)
 
     def embed(self, rows: Matrix) -> Matrix:
         moved = rows - self.anchor

@@ -59,6 +59,7 @@ class RowSource(Source, Protocol):
 class RowsInMemory:
     points: Points
     clusters: Partition
+    first: int | None = 0  # where these rows start, or None to keep no values per point
 
     @property
     def features(self) -> int:
@@ -76,6 +77,7 @@ class RowsInMemory:
         def chunk(step: int) -> tuple[Rows, range]:
             span = chunks[step]
             clusters = Partition(codes[span], weights[span], sizes)
-            return Rows(self.points.take(span), clusters, span.start), range(len(reductions))
+            first = None if self.first is None else self.first + span.start
+            return Rows(self.points.take(span), clusters, first), range(len(reductions))
 
         return reduce_on_threads(reductions, len(chunks), chunk, "Rows")

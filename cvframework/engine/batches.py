@@ -1,0 +1,113 @@
+"""Reads rows that come in batches, into counts that merge. Accumulators and Dask share this."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from cvframework.arrays import Array, Floats
+from cvframework.errors import InputError
+from cvframework.inputs.alignment import align, check_length
+from cvframework.inputs.data import read_data
+from cvframework.inputs.encoding import unite
+from cvframework.inputs.labels import Labels, read_keys
+from cvframework.inputs.partition import Census, read_partition
+from cvframework.inputs.tally import Tally, count_pairing, merge_tallies, read_pairing
+from cvframework.inputs.weights import read_weights
+from cvframework.metrics import Points
+
+
+def on_dask(*arguments: object) -> bool:
+    dask = sys.modules.get("dask")  # nothing is a Dask collection unless it is imported
+    return dask is not None and any(map(dask.is_dask_collection, arguments))
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    points: Points
+    labels: Labels
+    weights: Floats | None
+
+
+def read_batch(data: Any, labels: Any, weights: Any = None) -> Batch:
+    data, labels, weights = align({"data": data, "labels": labels, "weights": weights})
+    points, keys = Points(read_data(data)), read_keys(labels, "labels", batch=True)
+    check_length("labels", len(keys.values), "data", len(points))
+    frequencies = read_weights(weights, len(points), batch=True)
+    return Batch(points, Labels(keys.codes, keys.names), frequencies)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelCounts:
+    """What a census is made of, with noise still a label like any other."""
+
+    names: Array
+    counts: Floats  # for each name: its weight, its rows, and its rows of fractional weight
+    features: int
+    weighted: bool
+
+    @classmethod
+    def of(cls, batch: Batch) -> Self:
+        codes, names, weights = batch.labels.codes, batch.labels.names, batch.weights
+        counts = np.zeros((len(names), 3))
+        if weights is None:
+            counts[:, :2] = np.bincount(codes, minlength=len(names))[:, None]
+        else:
+            for column, terms in enumerate([weights, weights > 0, weights != np.floor(weights)]):
+                counts[:, column] = np.bincount(codes, terms, len(names))
+        occur = counts[:, 1] > 0
+        return cls(names[occur], counts[occur], batch.points.features, weights is not None)
+
+    @classmethod
+    def merge(cls, parts: Sequence[Self]) -> Self:
+        names, places = unite([part.names for part in parts])
+        counts = np.zeros((len(names), 3))
+        for part, place in zip(parts, places, strict=True):
+            parts[0].check_features(part)
+            counts[place] += part.counts
+        return cls(names, counts, parts[0].features, any(part.weighted for part in parts))
+
+    def check_features(self, other: Self) -> None:
+        if other.features != self.features:
+            raise InputError(
+                f"data has {other.features:,} columns, but earlier rows have {self.features:,}. "
+                "Give the same features for all rows."
+            )
+
+    def census(self, noise: object) -> Census:
+        check_all_names(self.names, "labels")
+        groups = Labels(np.arange(len(self.names)), self.names)
+        _, census, kept = read_partition(groups, self.counts[:, 0], noise)
+        _, rows, fractional = (self.counts if kept is None else self.counts[kept]).sum(axis=0)
+        return replace(census, rows=int(rows), whole=not fractional)
+
+
+@dataclass(frozen=True, eq=False)
+class TableCounts:
+    tally: Tally
+    weighted: bool
+
+    @classmethod
+    def of(cls, truth: Any, labels: Any, weights: Any, noise: object, truth_noise: object) -> Self:
+        rows = read_pairing(truth, labels, weights, batch=True)
+        counts = cls(count_pairing(rows, noise, truth_noise), rows.weights is not None)
+        return cls.merge([counts])  # which drops the names that have no row
+
+    @classmethod
+    def merge(cls, parts: Sequence[Self]) -> Self:
+        tally = merge_tallies([part.tally for part in parts])
+        return cls(tally, any(part.weighted for part in parts))
+
+    @property
+    def size(self) -> int:
+        cells, fractions = self.tally.cells, self.tally.fractions
+        return len(cells.counts) + (len(fractions.copies) if fractions else 0)
+
+
+def check_all_names(names: Array, argument: str) -> None:
+    """Refuse what no single batch can show: that no row counts, or that labels are continuous."""
+    if not len(names):
+        raise InputError("weights are all zero, which leaves no rows. Give some row a weight.")
+    read_keys(names, argument, batch=True)
