@@ -17,6 +17,7 @@ from cvframework.stats.centroid import (
     sums_of_squares,
 )
 from cvframework.stats.chance import information_above_chance, together_among_all, together_among_k
+from cvframework.stats.coordinate_order import coordinate_ranks
 from cvframework.stats.entropies import Association, Information, association, information, surprise
 from cvframework.stats.extremes import diameters, distance_range, max_diameter, min_separation
 from cvframework.stats.given import (
@@ -33,9 +34,18 @@ from cvframework.stats.given import (
     weights,
 )
 from cvframework.stats.guards import euclidean, several_clusters, unweighted, whole_weights
+from cvframework.stats.kernel_density import Densities, distance_quantile, kernel_densities
 from cvframework.stats.matching import best_matching, matched_cells
 from cvframework.stats.mixture import icl_curve
+from cvframework.stats.neighbors import (
+    Neighbors,
+    check_count,
+    nearest_neighbors,
+    own_neighbor_distances,
+)
 from cvframework.stats.pairs import PairCounts, disjoint_pairs, pair_counts
+from cvframework.stats.ranks import Concordance, WithinSumMargins, concordance, within_sum_margins
+from cvframework.stats.reach import DensityGaps, core_distances, density_gaps
 from cvframework.stats.residuals import (
     CentroidDistances,
     CentroidMargins,
@@ -58,6 +68,7 @@ from cvframework.stats.separations import (
     min_mean_separation,
     point_separations,
 )
+from cvframework.stats.spanning import Forest, spanning_trees
 from cvframework.stats.spread import (
     Spread,
     cophenetic_covariance,
@@ -93,15 +104,20 @@ __all__ = [
     "CentroidGaps",
     "CentroidMargins",
     "Centroids",
+    "Concordance",
     "Contingency",
+    "Densities",
+    "DensityGaps",
     "DistanceSums",
     "Distances",
     "Factored",
     "Floats",
+    "Forest",
     "Groups",
     "Information",
     "Ints",
     "Metric",
+    "Neighbors",
     "Overlap",
     "Overlaps",
     "PairCounts",
@@ -120,6 +136,7 @@ __all__ = [
     "Tile",
     "Totals",
     "Tree",
+    "WithinSumMargins",
     "association",
     "best_matching",
     "census",
@@ -127,14 +144,20 @@ __all__ = [
     "centroid_gaps",
     "centroid_margins",
     "centroids",
+    "check_count",
     "cluster_scatters",
     "clusters",
+    "concordance",
     "contingency",
+    "coordinate_ranks",
     "cophenetic_covariance",
+    "core_distances",
     "data",
+    "density_gaps",
     "diameters",
     "discriminant_values",
     "disjoint_pairs",
+    "distance_quantile",
     "distance_range",
     "distance_spread",
     "distance_sums",
@@ -148,6 +171,7 @@ __all__ = [
     "icl_curve",
     "information",
     "information_above_chance",
+    "kernel_densities",
     "labels",
     "leaf_distance_spread",
     "matched_cells",
@@ -158,7 +182,9 @@ __all__ = [
     "min_hausdorff_separation",
     "min_mean_separation",
     "min_separation",
+    "nearest_neighbors",
     "overlaps",
+    "own_neighbor_distances",
     "pair_counts",
     "pair_distances",
     "pairs_by_cluster",
@@ -167,6 +193,7 @@ __all__ = [
     "rows",
     "several_clusters",
     "silhouette_width",
+    "spanning_trees",
     "squared_error",
     "sse_curve",
     "statistic",
@@ -183,4 +210,5 @@ __all__ = [
     "whole_counts",
     "whole_weights",
     "within_scatter",
+    "within_sum_margins",
 ]
