@@ -1,6 +1,6 @@
 """Is this clustering any good? Cluster validity indices as plugins, with tested properties."""
 
-from cvframework import stats
+from cvframework import plots, stats
 from cvframework.accumulators import ExternalAccumulator, InternalAccumulator
 from cvframework.engine.stability import Reference
 from cvframework.errors import InputError, PluginWarning, UndefinedIndexError, require
@@ -20,6 +20,7 @@ from cvframework.index import (
 )
 from cvframework.integrations.scikit_learn import scorer
 from cvframework.registry import get, indices, plugins
+from cvframework.report import Report, report
 from cvframework.runtime.settings import configure
 from cvframework.scores import Breakdown, Scores
 from cvframework.scoring import compare, compare_table, evaluate, evaluate_hierarchy, match
@@ -50,6 +51,7 @@ __all__ = [
     "Ranking",
     "Reference",
     "RelativeIndex",
+    "Report",
     "Scores",
     "Significance",
     "StabilityIndex",
@@ -70,9 +72,11 @@ __all__ = [
     "internal_index",
     "internal_significance",
     "match",
+    "plots",
     "plugins",
     "rank",
     "relative_index",
+    "report",
     "require",
     "resample",
     "scorer",

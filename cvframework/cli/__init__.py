@@ -18,6 +18,7 @@ COMMANDS = {
     "choose-k": "find how many clusters the data has, if any",
     "stability": "find which clusters would survive new data",
     "hierarchy": "score a hierarchical clustering against its data",
+    "report": "write one HTML page about a clustering, to send to a colleague",
     "list": "list the indices, filtered by their traits",
     "describe": "explain an index",
     "plugins": "list the plugins, and why any failed to load",

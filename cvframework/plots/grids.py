@@ -1,0 +1,120 @@
+"""Plots that are tables of shaded cells."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cvframework.arrays import Array, Floats, Ints
+from cvframework.engine.external import external_problem
+from cvframework.inputs.contingency import Groups
+from cvframework.plots import canvas
+from cvframework.plots.canvas import ORANGE, Target
+from cvframework.plots.text import LETTER, amount, annotated, inches, literal, short_names
+from cvframework.selection.ranking import Ranking
+from cvframework.stats.matching import best_matching
+from cvframework.stats.table import contingency as contingency_table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def contingency(
+    truth: Any, labels: Any, *, most: int = 20, ax: Target = None, **options: Any
+) -> "Axes":
+    """Classes by clusters, in an order that puts the best one-to-one matching on the diagonal.
+
+    Past `most` classes or clusters, the smaller ones are added up as "others". `options` are
+    `weights`, `noise` and `truth_noise`, as for `compare`.
+    """
+    table = external_problem(truth, labels, **options).value(contingency_table)
+    classes, clusters = table.classes, table.clusters
+    named = (classes.of_cell < len(classes.names)) & (clusters.of_cell < len(clusters.names))
+    matched = np.flatnonzero(best_matching(table, table.cells.sizes * named) * named)
+    matched = matched[np.argsort(-table.cells.sizes[matched], kind="stable")][: canvas.limit(most)]
+    rows, row_names = _arrange(classes, matched, most)
+    columns, column_names = _arrange(clusters, matched, most)
+    counts = np.zeros((len(row_names), len(column_names)))
+    np.add.at(counts, (rows, columns), table.cells.points)
+
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    ax = _grid(ax, row_names, column_names, shares, np.where(counts, counts, np.nan), amount)
+    for place in range(len(matched)):
+        x, y = place + 0.47 * np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]])
+        ax.fill(x, y, fill=False, edgecolor=ORANGE, linewidth=1.5)
+    ax.set_xlabel("Cluster\nShade: share of the class. Frame: matched", size="small")
+    ax.set_ylabel("Known class", size="small")
+    ax.set_title("Points by class and cluster", loc="left", size="medium")
+    return ax
+
+
+def ranking(ranking: Ranking, *, most: int = 20, ax: Target = None) -> "Axes":
+    """The best clusterings' places in the vote and by each index: up to `most` of either."""
+    canvas.check_result(ranking, Ranking, "rank")
+    order = ranking.order[: canvas.limit(most)]
+    indices = sorted(ranking.ranks, key=lambda index: -ranking.votes[index])[:most]
+    sources = [ranking.consensus, *(ranking.ranks[index] for index in indices)]
+    places = np.array([[source[name] for source in sources] for name in order])
+    rows = annotated(order, [f"k={ranking.clusters[name]}" for name in order])
+    headings = zip(short_names(indices), indices, strict=True)
+    columns = ["mean place", *(text + "*" * (not ranking.votes[i]) for text, i in headings)]
+
+    shades = 1 - (places - 1) / max(1, len(ranking.order) - 1)
+    ax = _grid(ax, rows, columns, shades, places, lambda place: f"{round(place, 1):g}")
+    ax.axvline(0.5, color="white", linewidth=5)
+    ax.get_xticklabels()[0].set_fontweight("bold")
+    notes = [
+        f"The best {len(order)} of {len(ranking.order):,}" * (len(order) < len(ranking.order)),
+        f"{len(indices)} of {len(ranking.ranks)} indices" * (len(indices) < len(ranking.ranks)),
+        "* has no vote" * (not all(ranking.votes[index] for index in indices)),
+    ]
+    ax.set_xlabel(". ".join(filter(None, notes)), size="small")
+    ax.set_title("Places: 1 is best", loc="left", size="medium")
+    return ax
+
+
+def _arrange(groups: Groups, matched: Ints, most: int) -> tuple[Ints, list[str]]:
+    """Each cell's row or column, and their names: matched, unmatched, the others, and noise."""
+    count, first = len(groups.names), groups.of_cell[matched]
+    by_size = np.argsort(-groups.sizes[:count], kind="stable")
+    order = np.concatenate([first, by_size[~np.isin(by_size, first)]])
+    shown = order if count <= most + 1 else order[:most]
+    names = short_names(groups.names[shown])
+    places = np.full(len(groups.sizes), len(shown))
+    places[shown] = np.arange(len(shown))
+    if len(shown) < count:
+        names.append(f"({count - len(shown):,} others)")
+    places[count:] = len(names)
+    return places[groups.of_cell], names + ["(noise)"] * (count < len(groups.sizes))
+
+
+def _grid(
+    target: Target,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    shades: Floats,
+    values: Array,
+    spell: Callable[[float], str],
+) -> "Axes":
+    """Cells with shades from 0 to 1, and their values written in, unless they are NaN."""
+    texts = {cell: spell(value) for cell, value in np.ndenumerate(values) if not np.isnan(value)}
+    cell_width = max(canvas.ROW, inches(texts.values()) + LETTER, 3 / len(columns))
+    slanted = inches(columns) > cell_width - LETTER / 2
+    below = 0.7 * inches(columns) * slanted
+    width = 0.5 + max(inches(rows), below) + cell_width * len(columns)
+    ax = canvas.open_axes(target, width, 1 + below + canvas.ROW * (len(rows) + min(len(rows), 3)))
+    edges = (np.arange(len(each) + 1) - 0.5 for each in (columns, rows))
+    ax.pcolormesh(*edges, shades, cmap="Blues", vmin=0, vmax=1.15)
+    for (row, column), text in texts.items():
+        colour = "white" if shades[row, column] > 0.68 else "black"
+        ax.text(
+            column, row, text, ha="center", va="center", size="small", c=colour, in_layout=False
+        )
+    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    ax.set_xticks(range(len(columns)), columns, **literal(columns) | slant)
+    ax.set_yticks(range(len(rows)), rows, **literal(rows))
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.tick_params(length=0)
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+    return ax

@@ -1,0 +1,53 @@
+"""What is known of each cluster, and why any is weak."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from cvframework.report.study import Study
+from cvframework.report.wording import number, percent
+from cvframework.scores import ByLabel, Scores
+from cvframework.selection.verdicts import JUDGE
+
+LEAST_SILHOUETTE = 0.25  # up to here, Kaufman and Rousseeuw see no substantial structure
+LEAST_PURITY = 2 / 3
+
+
+class Cluster(NamedTuple):
+    """A value that was not measured is None."""
+
+    label: Any
+    size: float
+    silhouette: float | None
+    stability: float | None
+    verdict: str | None
+    main_class: Any
+    purity: float | None
+    faults: list[str]
+
+
+def examine(study: Study) -> list[Cluster]:
+    """The clusters: those with most faults first, and then the largest."""
+    widths, overlaps = _part(study.internal, "silhouette"), _part(study.stability, JUDGE)
+    tested = study.stability
+    verdicts, notes = (tested.verdicts, tested.notes) if tested else ({}, {})
+    clusters = []
+    for label, size in ByLabel(study.census.names, study.census.sizes).items():
+        width, verdict = widths.get(label), verdicts.get(label)
+        main_class, purity = study.main_classes.get(label, (None, None))
+        if purity is not None and main_class is None:
+            main_class = "(noise)"
+        faults = [f"It is {verdict}: {notes[label]}"] if label in notes else []
+        if size == 1 and study.census.whole:
+            faults.append("It is a single point.")
+        elif width is not None and width <= LEAST_SILHOUETTE:
+            nearer = "nearer to another cluster" if width < 0 else "almost as near to another"
+            faults.append(f"Its points are on average {nearer} (silhouette {number(width)}).")
+        if purity is not None and purity < LEAST_PURITY:
+            faults.append(f"It mixes classes: its commonest makes up {percent(purity)} of it.")
+        overlap = overlaps.get(label)
+        clusters.append(Cluster(label, size, width, overlap, verdict, main_class, purity, faults))
+    return sorted(clusters, key=lambda cluster: (-len(cluster.faults), -cluster.size))
+
+
+def _part(scores: Scores | None, index: str) -> Mapping[Any, float]:
+    return scores.per_cluster.get(index, {}) if scores else {}
