@@ -6,7 +6,7 @@ With two files, the truth is in the first and the clustering in the second.
 import argparse
 
 import cvframework as cvf
-from cvframework.cli import inputs, options
+from cvframework.cli import cluster, inputs, options
 from cvframework.cli.score_tables import deliver_scores
 from cvframework.errors import InputError
 
@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_weights(parser)
     options.add_indices(parser)
     options.add_files(parser, "one file with both columns, or a file for each")
+    cluster.add_scheduler(parser)
     options.add_outputs(parser, "cluster", "class", "point")
 
 
@@ -25,13 +26,14 @@ def run(args: argparse.Namespace) -> None:
     if not args.truth and len(args.files) == 1:
         raise InputError("name the column of known classes with --truth COLUMN, or give two files.")
     args.truth = args.truth or args.files[0]
-    dataset = inputs.load(args, data=False)
-    scores = cvf.compare(
-        dataset.truth,
-        dataset.labels,
-        chosen,
-        weights=dataset.weights,
-        noise=args.noise,
-        truth_noise=args.truth_noise,
-    )
+    with cluster.scheduler(args):
+        dataset = inputs.load(args, data=False)
+        scores = cvf.compare(
+            dataset.truth,
+            dataset.labels,
+            chosen,
+            weights=dataset.weights,
+            noise=args.noise,
+            truth_noise=args.truth_noise,
+        )
     deliver_scores(args, dataset, scores)

@@ -3,7 +3,7 @@
 import argparse
 
 import cvframework as cvf
-from cvframework.cli import inputs, options
+from cvframework.cli import cluster, inputs, options
 from cvframework.cli.score_tables import deliver_scores
 
 
@@ -18,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_indices(parser)
     options.add_features(parser)
     options.add_files(parser, "the data, then any files that hold labels")
+    cluster.add_scheduler(parser)
     options.add_outputs(parser, "cluster", "class", "point")
 
 
@@ -25,13 +26,16 @@ def run(args: argparse.Namespace) -> None:
     chosen = inputs.indices(args, "internal", *["external"] * bool(args.truth))
     internal = chosen and [index for index in chosen if index.kind == "internal"]
     external = chosen and [index for index in chosen if index.kind == "external"]
-    dataset = inputs.load(args, data=True)
-    shared = {"weights": dataset.weights, "noise": args.noise}
-    parts = []
-    if args.truth and external != []:
-        truth, labels = dataset.truth, dataset.labels
-        parts.append(cvf.compare(truth, labels, external, truth_noise=args.truth_noise, **shared))
-    if internal != []:
-        shared |= {"metric": args.metric, "sample": args.sample, "seed": args.seed}
-        parts.insert(0, cvf.evaluate(dataset.data, dataset.labels, internal, **shared))
+    with cluster.scheduler(args):
+        dataset = inputs.load(args, data=True)
+        shared = {"weights": dataset.weights, "noise": args.noise}
+        parts = []
+        if args.truth and external != []:
+            truth, labels = dataset.truth, dataset.labels
+            parts.append(
+                cvf.compare(truth, labels, external, truth_noise=args.truth_noise, **shared)
+            )
+        if internal != []:
+            shared |= {"metric": args.metric, "sample": args.sample, "seed": args.seed}
+            parts.insert(0, cvf.evaluate(dataset.data, dataset.labels, internal, **shared))
     deliver_scores(args, dataset, *parts)

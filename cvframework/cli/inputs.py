@@ -6,6 +6,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 import cvframework as cvf
+from cvframework.cli.cluster import uses_dask
 from cvframework.cli.options import count
 from cvframework.errors import InputError
 from cvframework.index import Index
@@ -66,6 +67,10 @@ def load(
         by_row=args.by_row,
         **{name: given[name] for name in passed_on if name in given},
     )
+    if uses_dask(args):
+        from cvframework.files import folder
+
+        return folder.load(request)
     return dataset.load(request)
 
 
@@ -99,10 +104,10 @@ def sources(args: argparse.Namespace) -> list["Source"]:
             except (KeyError, argparse.ArgumentTypeError):
                 raise InputError(f"{option} cannot be {text!r}. See --help.") from None
     embedding = vars(args).get("embedding")
-    if embedding and not args.files[0].lower().endswith(".h5ad"):
-        raise InputError("--embedding needs an .h5ad file as the first file.")
-    files = zip(args.files, choices, strict=True)
-    return [Source(path, embedding=embedding, **choice) for path, choice in files]
+    if embedding and not args.files[0].lower().endswith((".h5ad", ".parquet", ".pq")):
+        raise InputError("--embedding needs an .h5ad or Parquet file as the first file.")
+    choices[0]["embedding"] = embedding
+    return [Source(path, **choice) for path, choice in zip(args.files, choices, strict=True)]
 
 
 def _is_separator(text: str) -> bool:

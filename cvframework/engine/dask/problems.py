@@ -27,10 +27,14 @@ from cvframework.metrics.embedded import Whitened
 from cvframework.metrics.euclidean import Euclidean
 from cvframework.stats import given
 from cvframework.stats.centroid import sums_of_squares
+from cvframework.stats.coordinate_order import coordinate_ranks
+from cvframework.stats.ranks import concordance
 from cvframework.stats.scatter import within_scatter
 from cvframework.stats.statistic import Statistic, Steps
 
 MAX_ROWS_FOR_PAIRS = 5_000_000
+# Each would bring all the coordinates, or all the distances, to the client.
+NEVER_GATHERED = given.data, coordinate_ranks, concordance
 _Survey = tuple[LabelCounts, Matrix]  # with a few rows that are not noise
 
 
@@ -69,7 +73,7 @@ class _OnDask:
         self.rows, self.metric = rows, metric
         census = rows.census
         self.stays = UndefinedIndexError(
-            "it needs all rows in one place, and these stay on Dask's workers"
+            "it needs all rows or all distances in one place, and they stay on Dask's workers"
         )
         self.per_row: dict[Statistic[Any], Any] = {
             given.clusters: lambda: self._gathered(lambda clusters: clusters),
@@ -78,7 +82,8 @@ class _OnDask:
         if weighted:
             self.per_row[given.weights] = lambda: self._gathered(lambda c: read_only(c.weights))
         self.problem = Problem(
-            {given.census: census, given.metric: metric, given.rows: rows, given.data: self.stays},
+            {given.census: census, given.metric: metric, given.rows: rows}
+            | dict.fromkeys(NEVER_GATHERED, self.stays),
             {given.distances: self._distances, **self.per_row},
             coverage=census.coverage,
             cluster_names=census.names,
@@ -87,7 +92,8 @@ class _OnDask:
 
     def _refusal(self, goal: Statistic[Any]) -> Exception | None:
         uses = goal.closure
-        return None if given.distances in uses or uses.isdisjoint(self.per_row) else self.stays
+        may_gather = given.distances in uses or uses.isdisjoint(self.per_row)
+        return None if may_gather and uses.isdisjoint(NEVER_GATHERED) else self.stays
 
     def _distances(self) -> DistancesOnDask:
         require(
