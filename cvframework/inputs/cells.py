@@ -28,8 +28,8 @@ def count_cells(first: Keys, second: Keys, weights: Floats | None) -> Cells:
         positions, counts = _count_in_grid(first, second, weights, size)
     else:
         positions, counts = _count_by_sorting(first.codes * width + second.codes, weights)
-    rows, columns = np.divmod(positions, width)
-    return Cells(rows, columns, counts.astype(np.float64))
+    rows = positions // width
+    return Cells(rows, positions - rows * width, counts.astype(np.float64))
 
 
 def locate(cells: Cells, first: Keys, second: Keys) -> Ints:
@@ -80,8 +80,8 @@ def _count_in_grid(
 
 
 def _block(values: Array, span: slice) -> Array:
-    """One type of array whatever the labels' own, so that the loop is compiled once."""
-    return read_only(np.ascontiguousarray(values[span], np.int64))
+    """In one layout whatever the labels' own, so that the loop is compiled once for each type."""
+    return read_only(np.ascontiguousarray(values[span], values.dtype.newbyteorder("=")))
 
 
 @compiled
@@ -95,7 +95,8 @@ def _add_to_grid(
     weights: Array | None,
 ) -> None:
     for i in range(len(rows)):
-        position = np.uint64((rows[i] - first_row) * width + (columns[i] - first_column))
+        row, column = np.int64(rows[i]) - first_row, np.int64(columns[i]) - first_column
+        position = np.uint64(row * width + column)
         if weights is None:
             grid[position] += 1
         else:

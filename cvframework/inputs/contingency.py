@@ -18,16 +18,12 @@ class Parts:
 
     sizes: Floats  # all positive
     copies: Floats  # how many equal sets each entry stands for: 1, but for noise
+    points: Floats  # how many points each entry stands for: its size times its copies
 
     @property
     def count(self) -> np.float64:
         """How many sets there are."""
         return self.copies.sum()
-
-    @cached_property
-    def points(self) -> Floats:
-        """How many points each entry stands for."""
-        return self.sizes * self.copies
 
     @cached_property
     def distinct(self) -> tuple[Floats, Floats]:

@@ -1,7 +1,9 @@
 """Turns labels of any type into small integers, and refuses what cannot be labels."""
 
 import sys
+from array import array
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Number
 from typing import Any, NamedTuple
@@ -41,8 +43,6 @@ class Keys(NamedTuple):
 
 def read_labels(labels: Any, argument: str) -> Labels:
     """Encode any sequence of hashable values. `argument` names it in messages."""
-    if isinstance(labels, Labels):
-        return labels
     keys = read_keys(labels, argument)
     return Labels(keys.codes, keys.names)
 
@@ -75,6 +75,9 @@ def read_keys(labels: Any, argument: str, *, batch: bool = False) -> Keys:
 def _as_column(labels: Any, argument: str) -> Any:
     """A list, a NumPy array, a pandas extension array or an Arrow chunked array."""
     if isinstance(labels, list | tuple):
+        if labels and type(labels[0]) is int:
+            with suppress(TypeError, OverflowError):  # unlike NumPy, this converts no other type
+                return np.asarray(array("q", labels))
         return labels
     if isinstance(labels, str | bytes | Set | Mapping):
         raise _not_a_column(argument, f"is a {type(labels).__name__}")

@@ -1,11 +1,8 @@
 """Turns a tally into a contingency table, in which each noise point is a group of its own."""
 
-import math
-
 import numpy as np
 
-from cvframework.arrays import Array, Bools, Ints
-from cvframework.errors import InputError
+from cvframework.arrays import Array, Bools, Floats, Ints
 from cvframework.inputs.cells import Cells, locate
 from cvframework.inputs.contingency import Contingency, Groups, Parts
 from cvframework.inputs.noise import find_noise
@@ -16,28 +13,28 @@ class Singled:
     """A tally with its noise decided. The table has the tally's cells, and then its fractions."""
 
     def __init__(self, tally: Tally) -> None:
-        rows, columns, counts = _all_cells(tally)
-        self.classes = _Side(tally.class_names, rows, tally.truth_noise, in_truth=True)
-        self.clusters = _Side(tally.cluster_names, columns, tally.noise, in_truth=False)
+        rows, columns, points = self._read_sides(tally)
         if tally.fractions:
             tally = keep_apart(tally, self._is_noise(*tally.fractions.cells[:2]))
-            rows, columns, counts = _all_cells(tally)
+            rows, columns, points = self._read_sides(tally)
         self.tally = tally
 
-        cells = Parts(counts, np.ones(len(counts)))
+        sizes, copies = points, np.ones(len(points))
         if self.classes.noise is not None or self.clusters.noise is not None:
             is_noise = self._is_noise(rows, columns)
-            cells = Parts(np.where(is_noise, 1.0, counts), np.where(is_noise, counts, 1.0))
+            sizes, copies = np.where(is_noise, 1.0, points), np.where(is_noise, points, 1.0)
             if tally.fractions:
                 start = len(tally.cells.counts)
-                cells.sizes[start:], cells.copies[start:] = counts[start:], tally.fractions.copies
-        points = cells.sizes * cells.copies
-        classes = self.classes.groups(rows, cells, points)
-        clusters = self.clusters.groups(columns, cells, points)
-        n = points.sum()
-        if math.isinf(n):
-            raise InputError("The weights or counts add up to infinity. Scale them down.")
-        self.table = Contingency(cells, classes, clusters, n, tally.whole)
+                sizes[start:], copies[start:] = tally.fractions.cells.counts, tally.fractions.copies
+        cells = Parts(sizes, copies, points)
+        classes, clusters = self.classes.groups(rows, cells), self.clusters.groups(columns, cells)
+        self.table = Contingency(cells, classes, clusters, np.add.reduce(points), tally.whole)
+
+    def _read_sides(self, tally: Tally) -> Cells:
+        rows, columns, points = cells = tally.all_cells()
+        self.classes = _Side(tally.class_names, rows, points, tally.truth_noise, in_truth=True)
+        self.clusters = _Side(tally.cluster_names, columns, points, tally.noise, in_truth=False)
+        return cells
 
     @property
     def coverage(self) -> float:
@@ -63,34 +60,31 @@ class Singled:
 class _Side:
     """Which of one side's names are groups, and which one is noise."""
 
-    def __init__(self, names: Array, codes: Ints, marker: object, *, in_truth: bool) -> None:
-        self.names = names
-        [self.real] = np.bincount(codes).nonzero()
-        [found] = find_noise(names[self.real], marker, in_truth=in_truth).nonzero()
+    def __init__(
+        self, names: Array, codes: Ints, points: Floats, marker: object, *, in_truth: bool
+    ) -> None:
+        totals: Array = np.bincount(codes, points)
+        [real] = totals.nonzero()
+        [found] = find_noise(names[real], marker, in_truth=in_truth).nonzero()
         self.noise: int | None = None
         if len(found):
-            self.noise, self.real = self.real[found[0]], np.delete(self.real, found)
+            self.noise, real = real[found[0]], real[real != real[found[0]]]
+        self.real, self.names, self.sizes, self.length = real, names[real], totals[real], len(names)
 
     def is_noise(self, codes: Ints) -> Bools:
         return np.asarray(codes == (-1 if self.noise is None else self.noise))
 
-    def groups(self, codes: Ints, cells: Parts, points: Array) -> Groups:
-        count = len(self.real)
-        sizes: Array = np.bincount(codes, points)[self.real]
-        copies, of_cell = np.ones(count), codes
-        if count < len(self.names):
-            numbers = np.zeros(len(self.names), np.intp)
+    def groups(self, codes: Ints, cells: Parts) -> Groups:
+        count = len(self.names)
+        sizes, copies, points, of_cell = self.sizes, np.ones(count), self.sizes, codes
+        if count < self.length:
+            numbers = np.zeros(self.length, np.intp)
             numbers[self.real] = np.arange(count)
             of_cell = numbers[codes]
         if self.noise is not None:
             [noisy] = self.is_noise(codes).nonzero()
             of_cell[noisy] = count + np.arange(len(noisy))
-            sizes = np.append(sizes, cells.sizes[noisy])
-            copies = np.append(copies, cells.copies[noisy])
-        return Groups(sizes, copies, self.names[self.real], cells, of_cell)
-
-
-def _all_cells(tally: Tally) -> Cells:
-    if not tally.fractions:
-        return tally.cells
-    return Cells(*map(np.append, tally.cells, tally.fractions.cells))
+            sizes = np.concatenate([sizes, cells.sizes[noisy]])
+            copies = np.concatenate([copies, cells.copies[noisy]])
+            points = sizes * copies
+        return Groups(sizes, copies, points, self.names, cells, of_cell)

@@ -9,7 +9,7 @@ from cvframework.errors import InputError
 from cvframework.inputs.cells import count_cells
 from cvframework.inputs.data import is_sparse
 from cvframework.inputs.labels import Keys
-from cvframework.inputs.tally import Tally
+from cvframework.inputs.tally import Tally, check_magnitude
 from cvframework.inputs.weights import are_whole
 
 FIX = "Give counts, with a row for each class and a column for each cluster."
@@ -35,6 +35,7 @@ def read_table(table: Any) -> Tally:
         )
     if not len(counts):
         raise InputError(f"table is empty or all zeros. {FIX}")
+    check_magnitude(counts, "table")
 
     is_frame = hasattr(table, "iloc")
     truth = _keys(rows, table.index if is_frame else None)

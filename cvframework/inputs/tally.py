@@ -18,6 +18,8 @@ from cvframework.inputs.noise import may_be_noise
 from cvframework.inputs.weights import are_whole, read_weights
 from cvframework.runtime.threads import parallel_map
 
+LARGEST_COUNT = 1e290  # so that no sum of them overflows
+
 
 class Pairing(NamedTuple):
     """Each row's class, cluster and weight, without the rows of weight zero."""
@@ -44,6 +46,13 @@ class Tally(NamedTuple):
     truth_noise: object = None
     fractions: Fractions | None = None
 
+    def all_cells(self) -> Cells:
+        """The cells, and after them each of the fractions with the total weight of its copies."""
+        if not self.fractions:
+            return self.cells
+        (rows, columns, weights), copies = self.fractions
+        return Cells(*map(np.append, self.cells, (rows, columns, weights * copies)))
+
 
 def read_pairing(truth: Any, labels: Any, weights: Any = None, *, batch: bool = False) -> Pairing:
     """Check and encode the rows. A `batch` is only some of the rows to be scored."""
@@ -53,17 +62,23 @@ def read_pairing(truth: Any, labels: Any, weights: Any = None, *, batch: bool = 
         return read_keys(*side, batch=batch)
 
     sides = [(truth, "truth"), (labels, "labels")]
-    is_long = (
-        getattr(truth, "ndim", 1) and hasattr(truth, "__len__") and len(truth) > encoding.BLOCK
-    )
+    shape = (len(truth),) if isinstance(truth, list | tuple) else getattr(truth, "shape", ())
+    is_long = len(shape) == 1 and shape[0] > encoding.BLOCK
     classes, clusters = parallel_map(read, sides, label="Reading") if is_long else map(read, sides)
     length = len(classes.values)
     check_length("labels", len(clusters.values), "truth", length)
-    weights = read_weights(weights, length)
+    weights = read_weights(weights, length, batch=batch)
+    if weights is not None:
+        check_magnitude(weights, "weights")
     if weights is None or weights.all():
         return Pairing(classes, clusters, weights)
     kept = np.flatnonzero(weights)
     return Pairing(classes.take(kept), clusters.take(kept), weights[kept], (kept, length))
+
+
+def check_magnitude(counts: Floats, argument: str) -> None:
+    if len(counts) and counts.max() > LARGEST_COUNT:
+        raise InputError(f"{argument} has values above {LARGEST_COUNT}. Scale them all down.")
 
 
 def count_pairing(rows: Pairing, noise: object = "auto", truth_noise: object = "auto") -> Tally:
@@ -107,10 +122,8 @@ def keep_apart(tally: Tally, is_noise: Bools) -> Tally:
     """The tally with those of its fractions that are not noise after all added to their cells."""
     assert tally.fractions
     loose, copies = tally.fractions
-    added = Cells(loose.rows, loose.columns, loose.counts * copies)
-    rows, columns, counts = (
-        np.append(old, new[~is_noise]) for old, new in zip(tally.cells, added, strict=True)
-    )
+    summed = np.append(np.ones(len(tally.cells.counts), bool), ~is_noise)
+    rows, columns, counts = (each[summed] for each in tally.all_cells())
     truth, labels = Keys(rows, 0, tally.class_names), Keys(columns, 0, tally.cluster_names)
     fractions = Fractions(Cells(*(each[is_noise] for each in loose)), copies[is_noise])
     return tally._replace(cells=count_cells(truth, labels, counts), fractions=fractions)

@@ -70,7 +70,7 @@ def disjoint_pairs(table: Contingency, pairs: PairCounts) -> int:
 
 def _pairs_within(parts: Parts, n: int) -> int:
     # Only single points come in copies, and each of those adds 1 to both sums.
-    return (_sum_of_products(parts.sizes * parts.copies, parts.sizes) - n) // 2
+    return (_sum_of_products(parts.points, parts.sizes) - n) // 2
 
 
 def _sum_of_products(first: Floats, *others: Floats) -> int:
