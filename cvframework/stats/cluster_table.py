@@ -53,18 +53,22 @@ class ClusterTable:
 
 
 def over_cluster_tables(
-    distances: Distances, clusters: Partition, fold: Fold, digest: Callable[[slice, Floats], None]
+    distances: Distances,
+    clusters: Partition,
+    fold: Fold,
+    digest: Callable[[slice, Floats], None],
+    count: int | None = None,
 ) -> Steps[None]:
-    """Hand the table to `digest`, in as many strips of clusters as memory demands.
+    """Hand the table of all clusters, or the first `count`, to `digest`.
 
-    A strip needs only the tiles that hold its points, so all strips together cost at most about
-    two passes.
+    It comes in as many strips as memory demands. Each takes a pass, but only over the tiles that
+    hold its points.
     """
-    codes, k = clusters.codes, len(clusters.sizes)
+    codes, k = clusters.codes, len(clusters.sizes) if count is None else count
     strips = spans(k, max(1, TABLE_VALUES // thread_limit() // len(codes)))
     for some in strips:
         tiles = None
-        if len(strips) > 1:
+        if some != slice(0, len(clusters.sizes)):
             tiles = distances.tiles_touching((codes >= some.start) & (codes < some.stop))
         start = partial(ClusterTable, fold, clusters, some)
         table: ClusterTable = yield Reduction(distances, start, tiles)

@@ -18,7 +18,8 @@ from cvframework.stats import given, guards
 from cvframework.stats.cluster_table import TABLE_VALUES, Fold, fold_rows
 from cvframework.stats.spread import Spread
 from cvframework.stats.statistic import Steps, statistic
-from cvframework.stats.sums import DistanceSums, Summary
+from cvframework.stats.summary import Summary
+from cvframework.stats.sums import DistanceSums
 
 
 @dataclass(frozen=True, eq=False)

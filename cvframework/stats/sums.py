@@ -5,18 +5,16 @@ from operator import add
 
 import numpy as np
 
-from cvframework.arrays import Floats, Ints
+from cvframework.arrays import Floats
 from cvframework.inputs.partition import Census, Partition
 from cvframework.metrics import Metric
 from cvframework.metrics.euclidean import Euclidean
 from cvframework.passes.rows import Rows, RowSource, in_row_order
-from cvframework.passes.tiles import Distances
-from cvframework.runtime.compiled import compiled
 from cvframework.stats import given, guards
 from cvframework.stats.centroid import MAX_CENTROID_VALUES, Centroids, moments
-from cvframework.stats.cluster_table import Fold, over_cluster_tables
 from cvframework.stats.moments import Moments
 from cvframework.stats.statistic import Steps, reducer, statistic
+from cvframework.stats.summary import Summary, summary_of_tiles
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,18 +25,6 @@ class DistanceSums:
     own: Floats  # the summed distance to its own cluster
     others: Floats  # the summed distance to all other clusters
     nearest: Floats  # the smallest mean distance to another cluster
-
-
-class Summary:
-    """Builds the last three fields of `DistanceSums` from strips of a table of sums."""
-
-    def __init__(self, codes: Ints, sizes: Floats) -> None:
-        self.codes, self.sizes = codes, sizes
-        self.values = np.zeros((3, len(codes)))
-        self.values[2] = np.inf
-
-    def digest(self, some: slice, table: Floats) -> None:
-        _digest(table, some.start, self.codes, self.sizes, self.values)
 
 
 @statistic(moments, given.metric)
@@ -60,18 +46,18 @@ def _sums_of_squared_distances(rows: Rows, centroids: Centroids) -> list[tuple[i
 
 
 @statistic(
-    given.distances, given.clusters, given.rows, given.metric, requires=(guards.whole_weights,)
+    given.clusters,
+    given.rows,
+    given.metric,
+    requires=(guards.whole_weights, given.distances),
+    cost="quadratic",
 )
-def distance_sums(
-    distances: Distances, clusters: Partition, rows: RowSource, metric: Metric
-) -> Steps[DistanceSums]:
+def distance_sums(clusters: Partition, rows: RowSource, metric: Metric) -> Steps[DistanceSums]:
     """Each point's distances to its own cluster and to the others."""
     is_squared = isinstance(metric, Euclidean) and metric.square_scale
     if is_squared and len(clusters.sizes) * rows.features <= MAX_CENTROID_VALUES:
         return DistanceSums(clusters, *in_row_order((yield _sums_of_squared_distances)).T)
-    summary = Summary(clusters.codes[distances.order], clusters.sizes)
-    yield from over_cluster_tables(distances, clusters, Fold.SUM, summary.digest)
-    return DistanceSums(clusters, *distances.in_row_order(summary.values.T).T)
+    return DistanceSums(clusters, *(yield summary_of_tiles).T)
 
 
 @dataclass(frozen=True)
@@ -105,16 +91,3 @@ def mean_diameters(sums: DistanceSums) -> Floats:
     """Each cluster's mean distance between two members, which is 0 for a single point."""
     sizes = sums.points.sizes
     return sums.points.totals(sums.own) / np.maximum(sizes * (sizes - 1), 1)
-
-
-@compiled
-def _digest(table: Floats, first: int, codes: Ints, sizes: Floats, summary: Floats) -> None:
-    own, others, nearest = summary[0], summary[1], summary[2]
-    for row in range(len(table)):
-        cluster, sums = first + row, table[row]
-        size = sizes[cluster]
-        for i in range(len(codes)):
-            is_own = codes[i] == cluster
-            own[i] += sums[i] if is_own else 0.0
-            others[i] += 0.0 if is_own else sums[i]
-            nearest[i] = min(nearest[i], np.inf if is_own else sums[i] / size)
