@@ -65,7 +65,7 @@ def _read_linkage(path: str) -> Any:
     return load(Request([Source(path)], data=True, include=["*"])).data
 
 
-def _build(data: Any, methods: list[str], metric: str) -> dict[str, Any]:
+def _build(data: Any, methods: list[Any], metric: str) -> dict[str, Any]:
     from scipy.cluster.hierarchy import linkage
 
     if not 2 <= data.shape[0] <= MAX_POINTS:

@@ -30,7 +30,7 @@ def add_files(parser: argparse.ArgumentParser, meaning: str) -> None:
         ("--decimal", "{point,comma}", "the decimal mark"),
         ("--header", "{yes,no}", "whether a row names the columns; otherwise they are 1, 2, ..."),
         ("--skip-rows", "N", "rows of title above the table"),
-        ("--skip-footer", "N", "rows of totals at the end of the table"),
+        ("--skip-footer", "N", "rows of totals or notes at the end"),
         ("--sheet", "NAME", "the sheet of a workbook"),
     ]:
         group.add_argument(option, action="append", metavar=metavar, help=text)
@@ -48,7 +48,7 @@ def add_features(parser: argparse.ArgumentParser, *, metric: bool = True) -> Non
         ("--include", "use these too, though they look like IDs or clusterings"),
     ]:
         add(option, action="append", default=[], metavar="COLUMN", help=text)
-    add("--embedding", metavar="NAME", help="of an .h5ad file, such as X_pca (default: X)")
+    add("--embedding", metavar="NAME", help="in .h5ad, such as X_pca; or a Parquet column of lists")
     add("--standardize", action="store_true", help="give each feature mean 0 and variance 1")
     if metric:
         add(

@@ -3,6 +3,7 @@
 import argparse
 import textwrap
 import warnings
+from typing import Any
 
 import cvframework as cvf
 from cvframework.cli.output import print_json, say
@@ -16,7 +17,7 @@ def run(args: argparse.Namespace) -> None:
     warnings.simplefilter("ignore", cvf.PluginWarning)  # the failures are in the listing
     # The registry has the names that work, which differ from a plugin's own after a clash.
     registered = {(index.plugin, index.recipe): index.name for index in cvf.indices()}
-    records = [
+    records: list[dict[str, Any]] = [
         vars(plugin) | {"indices": sorted(registered[i.plugin, i.recipe] for i in plugin.indices)}
         for plugin in cvf.plugins()
     ]

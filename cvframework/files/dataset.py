@@ -41,8 +41,8 @@ def load(request: Request) -> Dataset:
     roles = assign_roles(tables, request)
     rows = JoinedRows(tables, roles, request)
 
-    groupings = {column: rows.labels(column) for column in roles.labels + roles.truth}
-    references = {column: rows.labels(column, partial=True) for column in roles.references}
+    groupings = rows.labels(roles.labels + roles.truth)
+    references = rows.labels(roles.references, partial=True)
     weights = rows.weights(*roles.weights) if roles.weights else None
     features = rows.features() if request.data else None
     kept = rows.kept()

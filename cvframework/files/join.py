@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cvframework.errors import InputError
 from cvframework.files.features import is_id_name
 from cvframework.files.labels import MISSING, encode
-from cvframework.files.table import Table, fold, listed, to_numpy
+from cvframework.files.table import Table, fold, listed, position, to_numpy
 
 Rows = NDArray[np.intp]
 
@@ -91,7 +91,7 @@ def check_same_order(tables: Sequence[Table], keys: Sequence[Sequence[int]]) -> 
 def _disagree(first: pa.Array, second: pa.Array, name: str, other_name: str) -> bool:
     if first.equals(second) or any(len(ids.unique()) < len(ids) for ids in (first, second)):
         return False
-    same_name = fold(name) == fold(other_name) and not name.isdecimal()
+    same_name = fold(name) == fold(other_name) and not position(name)
     shared = to_numpy(pc.is_in(first, second)).mean()
     # Row numbers from 0 and from 1 overlap, and yet are in order.
     are_numbers = pc.all(pc.utf8_is_digit(first)).as_py()

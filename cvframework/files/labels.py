@@ -8,8 +8,9 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from cvframework.arrays import Array
 from cvframework.errors import InputError
 from cvframework.files.table import Table, fold, listed, to_numpy
 from cvframework.inputs.labels import Labels
@@ -50,7 +51,7 @@ def read_label_column(table: Table, column: int, spelling: str | None = None) ->
     whole = pc.match_substring_regex(distinct, f"^({_WHOLE.pattern})$")
     if pc.all(whole, skip_nulls=False).as_py():
         numbers, ranks = np.unique(to_numpy(distinct.cast(pa.int64())), return_inverse=True)
-        return LabelColumn(ranks[codes], numbers)
+        return _recoded(codes, ranks, numbers)
     texts = [unicodedata.normalize("NFC", text or "") for text in distinct.to_pylist()]
     if spelling != "exact":
         texts = _one_spelling(texts, where, merge=spelling == "merge")
@@ -61,8 +62,13 @@ def read_label_column(table: Table, column: int, spelling: str | None = None) ->
     labels = [parse(text) if text else "" for text in texts]
     names = sorted(set(labels) - {""}, key=lambda label: (isinstance(label, str), label))
     numbering = {name: code for code, name in enumerate(names)}
-    recoded = np.array([numbering.get(label, MISSING) for label in labels], dtype=np.intp)
-    return LabelColumn(recoded[codes], np.array(names, dtype=object))
+    new_codes = [numbering.get(label, MISSING) for label in labels]
+    return _recoded(codes, new_codes, np.array(names, dtype=object))
+
+
+def _recoded(codes: Array, new_codes: ArrayLike, names: Array) -> LabelColumn:
+    narrow: Array = np.asarray(new_codes, np.int32)  # the core widens them only where it must
+    return LabelColumn(narrow[codes], names)
 
 
 def encode(column: pa.ChunkedArray, where: str) -> tuple[NDArray[np.integer], pa.Array]:

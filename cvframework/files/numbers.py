@@ -1,5 +1,6 @@
 """Cells as numbers. A cell that is not one is an error, never a dropped row or column."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -20,7 +21,10 @@ _THOUSANDS = r"^\s*[-+]?[1-9]\d{0,2},\d{3}\s*$"
 def is_numeric(column: pa.ChunkedArray) -> bool:
     """Whether a column has a numeric type, or any cell that looks like a number."""
     if _is_text(column):
-        return any(_count(part, _NUMBER_LIKE) for part in (column[:100], column[100:]))
+        # The first test spares a wide table from compiling a pattern for each of its columns.
+        return bool(re.match(_NUMBER, column[0].as_py() or "") or _count(column, _NUMBER_LIKE))
+    if pa.types.is_nested(column.type):  # perhaps an embedding, which must not be passed over
+        return True
     kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
     return any(kind(column.type) for kind in kinds) and column.null_count < len(column)
 
@@ -52,7 +56,10 @@ def read_numbers(table: Table, column: int, mark: str, *, gaps: bool) -> NDArray
         floats = (_respelt(cells, mark) if mark == "," else cells).cast(pa.float64(), safe=False)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         if not _is_text(cells):
-            raise InputError(f"{table.place(0, column)} holds {cells.type}, not numbers.") from None
+            raise InputError(
+                f"{table.source}, column {table.names[column]!r} holds {cells.type}, not numbers. "
+                "Leave it out with --exclude, or if it is a list of numbers, use --embedding."
+            ) from None
         text = _respelt(cells, mark, grouped=bool(table.source.decimal))
         floats = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None).cast(pa.float64())
     values = to_numpy(floats.fill_null(np.nan) if floats.null_count else floats)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cvframework.errors import InputError
 from cvframework.files.options import Request
-from cvframework.files.table import Table, listed, no_such_column
+from cvframework.files.table import Table, listed, no_such_column, position
 
 
 class Column(NamedTuple):
@@ -66,7 +66,10 @@ def assign_roles(tables: Sequence[Table], request: Request) -> Roles:
         raise InputError("--labels takes one column here. Use 'cvframework rank' for several.")
     for f, table in enumerate(tables):
         if len(roles.taken(f)) == bool(roles.ids) and not (f == 0 and request.data):
-            raise InputError(f"none of the columns that were named is taken from {table.source}.")
+            raise InputError(
+                f"none of the columns that were named is taken from {table.source}, which has "
+                f"{listed(table.names, 12)}. Name one of these, or leave the file out."
+            )
     return roles
 
 
@@ -88,4 +91,4 @@ def _in_file(table: Table, file: int, wanted: str, roles: Roles) -> list[Column]
 
 def _outside_data(columns: list[Column], wanted: str) -> list[Column]:
     """A position counts in the later files if it can, since the first may hold the data."""
-    return [column for column in columns if column.file or not wanted.isdecimal()] or columns
+    return [column for column in columns if column.file or not position(wanted)] or columns

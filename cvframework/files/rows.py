@@ -15,6 +15,7 @@ from cvframework.files.numbers import decimal_mark, read_numbers
 from cvframework.files.options import Request
 from cvframework.files.roles import Column, Roles
 from cvframework.files.table import Table, listed
+from cvframework.runtime.threads import parallel_map
 
 
 class JoinedRows:
@@ -39,9 +40,20 @@ class JoinedRows:
         self.dropped = np.zeros(len(tables[0] if self.ids is None else self.ids), dtype=bool)
         self.singletons = 0
 
-    def labels(self, column: Column, *, partial: bool = False) -> LabelColumn:
+    def labels(
+        self, columns: Sequence[Column], *, partial: bool = False
+    ) -> dict[Column, LabelColumn]:
+        """Columns of labels. Only `partial` ones keep their missing labels."""
+
+        def read(column: Column) -> LabelColumn:
+            table = self.tables[column.file]
+            return read_label_column(table, column.position, self.request.spelling)
+
+        found = zip(columns, parallel_map(read, columns, label="Reading labels"), strict=True)
+        return {column: self._joined(labels, column, partial) for column, labels in found}
+
+    def _joined(self, labels: LabelColumn, column: Column, partial: bool) -> LabelColumn:
         table, rows = self.tables[column.file], self.rows[column.file]
-        labels = read_label_column(table, column.position, self.request.spelling)
         if not (partial or self.request.missing) and (empty := labels.codes == MISSING).any():
             raise InputError(
                 f"{table.place(int(empty.argmax()), column.position)}: the label is missing "

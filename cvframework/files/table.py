@@ -35,7 +35,7 @@ class Table:
         check_width(self.source, len(self.names))
         if len(self.names) > 1 and fold(self.names[0]) in _INDEX_NAMES:
             self.index = sorted({0, *self.index})
-        self.names = [name.strip() or str(i + 1) for i, name in enumerate(self.names)]
+        self.names = [name.strip() or f"column {i + 1}" for i, name in enumerate(self.names)]
 
     def load(self, columns: Iterable[int]) -> None:
         """Read these columns into `cells`, in one pass."""
@@ -65,11 +65,17 @@ def find(names: Sequence[str], wanted: str, source: Source) -> list[int]:
     if len(found) > 1:
         raise InputError(
             f"{source} has {len(found)} columns named {wanted!r}. "
-            f"Choose one by its position: {listed(i + 1 for i in found)}."
+            f"Choose one by its position: {listed(f'column {i + 1}' for i in found)}."
         )
-    if not found and key.isdecimal() and 0 < int(key) <= len(names):
-        return [int(key) - 1]
+    if not found and 0 < position(key) <= len(names):
+        return [position(key) - 1]
     return found or [i for i, name in enumerate(names) if fnmatchcase(fold(name), key)]
+
+
+def position(name: str) -> int:
+    """The position from 1 that "3" or "column 3" stands for, and 0 for any other name."""
+    digits = name.removeprefix("column ")
+    return int(digits) if digits.isdecimal() else 0
 
 
 def no_such_column(option: str, wanted: str, *tables: Table) -> InputError:
@@ -91,8 +97,8 @@ def check_width(source: Source, columns: int) -> None:
 
 
 def fold(text: str) -> str:
-    """Text without its differences of letter case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().translate(_INVISIBLE).split())
+    """Text without its differences of letter case, spacing and character width."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_INVISIBLE).split())
 
 
 def listed(values: Iterable[object], most: int = 6) -> str:

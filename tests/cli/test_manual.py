@@ -3,6 +3,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+
 from support.cli import IRIS, run
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text()

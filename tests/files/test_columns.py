@@ -34,7 +34,7 @@ def test_labels_are_text_as_typed(labels, compare):
     assert set(result.json["per_cluster"]["entropy"]) == set(labels)
 
 
-@pytest.mark.parametrize("other", ["t cell", "T cell ", "T  cell", "T\xa0cell"])
+@pytest.mark.parametrize("other", ["t cell", "T cell ", "T  cell", "T\xa0cell", "\uff34 cell"])
 def test_labels_that_differ_in_case_or_spacing(other, compare):
     columns = ("aabbb", ["T cell", other, "B", "B", "B"])
     assert f"'T cell', {other!r}" in compare(*columns).refusal
@@ -202,4 +202,4 @@ def test_repeated_column_names(save):
     name = save("a,b,B\n1,1,1\n1,1,2\n2,2,2\n")
     assert ari(run("compare", name, "--truth", "a", "--labels", "b", "--json")) == 1
     name = save("a,b,b\n1,1,1\n1,1,2\n2,2,2\n")
-    assert "position: 2, 3" in run("compare", name, "--truth", "a", "--labels", "b").refusal
+    assert "'column 2', 'column 3'" in run("compare", name, "--truth", "a", "--labels", "b").refusal

@@ -75,7 +75,7 @@ def test_the_reading_is_reported(save):
 
 
 def test_options_override_each_choice(save, iris, scores_as):
-    content = "a b c d e f\n" + BODY.replace(",", " ").replace("é", "ř") + "1 2 3 4 5 6\n"
+    content = "a b c d e f\n" + BODY.replace(",", " ").replace("é", "ř") + "\nSource: x\n\n"
     options = "--encoding cp1250 --separator space --skip-rows 1 --header no --skip-footer 1"
     name = save(content.encode("cp1250"))
     result = scores_as(iris, name, *options.split(), "--labels", "6", "--truth", "5")
@@ -128,6 +128,20 @@ def test_arrays_and_lists(header, save, iris, scores_as):
     names = save(header + "\n".join(iris.species).replace("setosa", "set osa") + "\n\n", "s.txt")
     scores_as(iris, "data.npy", "floats.txt", "--truth", names)
     scores_as(iris, "data.npy", "--labels", "floats.txt", "--truth", "species.npy")
+
+
+def test_the_sheet_that_has_the_columns(iris, scores_as):
+    with pd.ExcelWriter("t.xlsx") as book:
+        pd.DataFrame({"Read me": ["Iris"]}).to_excel(book, sheet_name="Notes")
+        pd.concat([iris, pd.DataFrame({"species": ["Total"]})]).to_excel(book, sheet_name="Data")
+    assert "totals" in run("evaluate", "t.xlsx", *NAMED).refusal
+    assert scores_as(iris, "t.xlsx", *NAMED, "--skip-footer", 1)["files"][0]["sheet"] == "Data"
+
+
+def test_an_embedding_in_parquet(iris, scores_as):
+    iris[["species", "cluster"]].assign(vector=list(iris.iloc[:, :4].to_numpy())).to_parquet("t.pq")
+    assert "--embedding" in run("evaluate", "t.pq", *NAMED).refusal
+    scores_as(iris, "t.pq", *NAMED, "--embedding", "vector")
 
 
 def test_a_list_in_which_some_labels_have_commas(save):

@@ -69,7 +69,7 @@ def find_layout(head: Sequence[Row], source: Source, asked: Sequence[str]) -> La
 
 
 def _reach(row: Row) -> int:
-    return max(i for i, cell in enumerate(row) if cell) + 1
+    return next(i for i in range(len(row), 0, -1) if row[i - 1])
 
 
 def _is_header(row: Row, below: Sequence[Row]) -> bool | None:
@@ -102,17 +102,16 @@ def empty_rows(columns: Sequence[pa.ChunkedArray]) -> NDArray[np.bool_]:
     empty = np.ones(len(columns[0]), dtype=bool)
     for column in columns:
         if empty.any():
-            spaces = to_numpy(pc.utf8_is_space(column))
-            empty &= spaces | (to_numpy(pc.binary_length(column)) == 0)
+            has_text = pc.binary_length(column).cast(pa.bool_())
+            empty &= ~to_numpy(pc.and_not(has_text, pc.utf8_is_space(column)))
     return empty
 
 
-def without_footer(
+def refuse_stray_rows(
     columns: Sequence[pa.ChunkedArray], names: Sequence[str], source: Source
-) -> list[pa.ChunkedArray]:
-    """Drop the footer that was asked for, and refuse rows that are not data but look like it."""
-    size = max(len(columns[0]) - (source.skip_footer or 0), 0)
-    columns = [column[:size] for column in columns]
+) -> None:
+    """Refuse a row of totals or a second header, which would pass for labels."""
+    size = len(columns[0])
     for column in columns if size and source.skip_footer is None else ():
         last = column[-1].as_py()
         if _TOTAL.fullmatch(fold(last)) and pc.sum(pc.starts_with(column, last)).as_py() == 1:
@@ -127,4 +126,3 @@ def without_footer(
             repeats &= to_numpy(pc.starts_with(column, name))
     if repeats.any():
         raise InputError(f"{source}: the header ({listed(names)}) is repeated among the data.")
-    return columns

@@ -1,14 +1,17 @@
 """Parquet. Only the columns that are used are read."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet
 
+from cvframework.errors import InputError
 from cvframework.files.formats.damage import reading_as
 from cvframework.files.options import Source
-from cvframework.files.table import Table
+from cvframework.files.table import Table, listed
 
 
 def open_table(source: Source, asked: Sequence[str]) -> Table:
@@ -31,5 +34,19 @@ def open_table(source: Source, asked: Sequence[str]) -> Table:
                 table = table.append_column(name, [numbers])
             return [table[names[i]] for i in columns]
 
+    def matrix() -> tuple[Any, list[str]]:
+        name = reading["embedding"] = str(source.embedding)
+        if name not in names:
+            raise InputError(f"--embedding: {source} has no {name!r}. It has {listed(names, 12)}.")
+        [lists] = fetch([names.index(name)])
+        is_list = hasattr(lists.type, "value_field")
+        if not is_list or lists.null_count or len(pc.list_value_length(lists).unique()) > 1:
+            raise InputError(f"--embedding: {name!r} must hold lists of numbers of one length.")
+        values = pc.list_flatten(lists).to_numpy().reshape(len(lists), -1)
+        return values, [f"{name}_{i + 1}" for i in range(values.shape[1])]
+
+    reading = {"format": "Parquet"}
     row_names = [i for i, name in enumerate(names) if name in index or name in ranges]
-    return Table(source, names, fetch, {"format": "Parquet"}, index=row_names)
+    return Table(
+        source, names, fetch, reading, index=row_names, matrix=matrix if source.embedding else None
+    )

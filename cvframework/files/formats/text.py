@@ -5,8 +5,8 @@ import gzip
 import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
 from typing import IO
 
 import chardet
@@ -16,7 +16,7 @@ import pyarrow.csv
 
 from cvframework.errors import InputError
 from cvframework.files.formats.damage import reading_as
-from cvframework.files.formats.layout import HEAD_ROWS, empty_rows, find_layout, without_footer
+from cvframework.files.formats.layout import HEAD_ROWS, empty_rows, find_layout, refuse_stray_rows
 from cvframework.files.options import Source
 from cvframework.files.table import Table, check_width, listed
 
@@ -31,7 +31,7 @@ _BLANK_TERMINAL_CODES = bytes.maketrans(b"\a\b\x1b", b"   ")
 def open_table(source: Source, asked: Sequence[str]) -> Table:
     raw = _read_bytes(source)
     encoding = source.encoding or _detect_encoding(raw, source)
-    text = _Text(_as_utf8(raw, encoding, source), source, asked)
+    text = _Text(_without_footer(_as_utf8(raw, encoding, source), source), source, asked)
     separator = None if text.separator == NO_SEPARATOR else text.separator
     reading = {"format": "text", "encoding": encoding, "separator": separator}
     return Table(
@@ -41,7 +41,7 @@ def open_table(source: Source, asked: Sequence[str]) -> Table:
 
 def _read_bytes(source: Source) -> bytes:
     piped = source.path == "-"
-    with io.BufferedReader(sys.stdin.buffer) if piped else open(source.path, "rb") as file:  # type: ignore[type-var]
+    with io.BufferedReader(sys.stdin.buffer) if piped else open(source.path, "rb") as file:  # type: ignore[arg-type]
         if source.path.lower().endswith(".gz") or file.peek(2).startswith(b"\x1f\x8b"):
             with reading_as("gzip", source):
                 return _read_at_most(gzip.open(file), 0, source)  # type: ignore[arg-type]
@@ -49,7 +49,7 @@ def _read_bytes(source: Source) -> bytes:
 
 
 def _read_at_most(file: IO[bytes], size: int, source: Source) -> bytes:
-    blocks = []
+    blocks: list[bytes] = []
     total = 0
     while max(size, total) <= MAX_BYTES:
         if not (block := file.read(max(size - total, MAX_LINE))):
@@ -84,24 +84,32 @@ def _as_utf8(raw: bytes, encoding: str, source: Source) -> bytes:
     return data.removeprefix(b"\xef\xbb\xbf")
 
 
+def _without_footer(data: bytes, source: Source) -> bytes:
+    end = len(data)
+    for _ in range(min(source.skip_footer or 0, end)):
+        while end and data[end - 1] in b" \t\r\n,;|":  # empty rows do not count
+            end -= 1
+        while end and data[end - 1] not in b"\r\n":
+            end -= 1
+    return data[:end]
+
+
 class _Text:
     """Arrow parses the cells. The `csv` module reads the first rows, and explains bad ones."""
 
     def __init__(self, data: bytes, source: Source, asked: Sequence[str]) -> None:
         self.data, self.source = data, source
         skipped = source.skip_rows or 0
-        lines = list(islice(self._lines(), skipped + HEAD_ROWS))
+        lines = _first_lines(islice(self._lines(), skipped, None), 100_000, spare=5)
         self.longest = max(map(len, lines), default=0)
-        if self.longest > MAX_LINE:
-            raise InputError(f"{source} has a line longer than {MAX_LINE >> 20} MB, the limit.")
         check_width(source, max((line.count(",") for line in lines), default=0))
-        sample = "".join(lines[skipped:][: max(20_000 // (self.longest + 1), 8)])
+        sample = "".join(_first_lines(lines, 20_000, spare=1))
         self.separator = source.separator or _detect_separator(sample)
-        head = list(islice(self._records(strict=False), skipped + HEAD_ROWS))
+        head = list(islice(self._records(strict=False), skipped + len(lines)))
         widths = [len(row) for _, row in head[skipped:] if "".join(row).strip()]
         if not source.separator and 2 * widths.count(1) > len(widths) and widths != sorted(widths):
             self.separator = NO_SEPARATOR  # a list of labels, of which a few have commas
-            head = list(islice(self._records(strict=False), skipped + HEAD_ROWS))
+            head = list(islice(self._records(strict=False), skipped + len(lines)))
         self.layout = find_layout([row for _, row in head], source, asked)
         self.width = len(self.layout.names)
         self.lines_above = head[self.layout.start - 1][0] if self.layout.start else 0
@@ -116,9 +124,8 @@ class _Text:
             table = table[: 0 if empty.all() else len(empty) - empty[::-1].argmin()]
         elif empty.any():
             table = table.filter(~empty)
-        names = [self.layout.names[i] for i in wanted]
-        cells = dict(zip(wanted, without_footer(table.columns, names, self.source), strict=True))
-        return [cells[i] for i in columns]
+        refuse_stray_rows(table.columns, [self.layout.names[i] for i in wanted], self.source)
+        return [table[str(i)] for i in columns]
 
     def row_number(self, row: int) -> int:
         body = islice(self._records(strict=False), self.layout.start, None)
@@ -166,8 +173,8 @@ class _Text:
             if len(cells) != self.width and "".join(cells).strip():
                 raise InputError(
                     f"{self.source}, row {line}: expected {self.width} cells and found "
-                    f"{len(cells)} ({listed(cells)}). The file may be cut short, a note may lie "
-                    "below the table, or --separator may be needed."
+                    f"{len(cells)} ({listed(cells)}). The file may be cut short. If not, use "
+                    "--skip-footer N for notes below the table, or check --separator."
                 )
 
     def _lines(self) -> Iterator[str]:
@@ -186,6 +193,12 @@ class _Text:
                 f"{self.source}, row {line + 1}: a quote is not closed properly, or a cell is too "
                 f"long ({error})."
             ) from error
+
+
+def _first_lines(lines: Iterable[str], characters: int, *, spare: int) -> list[str]:
+    """The lines that hold so many characters, and a few more."""
+    head = list(islice(lines, HEAD_ROWS))
+    return head[: sum(total < characters for total in accumulate(map(len, head))) + 1 + spare]
 
 
 def _detect_separator(sample: str) -> str:
