@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MOST_EXACT_POINTS = 50_000  # past this, all the pairs take more than a few seconds
 SAMPLE = 2000
-STEPS = 200  # in the outline of a cluster, however many points it has
+STEPS = 100  # in the outline of a cluster, however many points it has
 VERDICT_COLOURS = dict(zip(VERDICTS, (BLUE, PALE, ORANGE, RED), strict=True))
 
 
@@ -62,7 +62,7 @@ def silhouette(
     mismatch = InputError("These scores are of other labels or weights. Pass the data instead.")
     if not means.keys() <= codes.keys():
         raise mismatch
-    ax, shown = _rows(ax, means, {name: totals[codes[name]] for name in means}, most)
+    ax, shown = _rows(ax, means, {name: totals[codes[name]] for name in means}, most, "Silhouette")
 
     widths = scores.per_point.get("silhouette")
     for row, name in enumerate(shown):
@@ -76,11 +76,12 @@ def silhouette(
             outline = _outline(own, counts)
         heights = row + np.linspace(-0.42, 0.42, len(outline))
         for side, colour in (outline.clip(min=0), PALE), (outline.clip(max=0), RED):
-            ax.fill_betweenx(heights, side, color=colour, linewidth=0)
+            if side.any():
+                ax.fill_betweenx(heights, side, color=colour, linewidth=0)
     ax.scatter([means[name] for name in shown], range(len(shown)), 14, color=BLUE, zorder=3)
     ax.axvline(0, color=GREY, linewidth=0.8)
     ax.axvline(scores["silhouette"], color=GREY, linestyle="--", linewidth=1)
-    ax.set_xlim(min(-0.1, ax.dataLim.x0 - 0.03), 1.02)
+    ax.set_xlim(min(-0.1, ax.dataLim.x0 - 0.05), 1.02)
     how = "Mean silhouette, from a sample" if widths is None else "Silhouette (dot: the mean)"
     ax.set_xlabel(f"{how}\nDashed: {scores['silhouette']:.2f} over all clusters", size="small")
     return ax
@@ -96,7 +97,7 @@ def stability(
     canvas.check_result(scores, StabilityScores, "stability")
     index = index or (JUDGE if JUDGE in scores else next(iter(scores)))
     values = _per_cluster(scores, index)
-    ax, shown = _rows(ax, values, scores.sizes, most)
+    ax, shown = _rows(ax, values, scores.sizes, most, "Stability")
     verdicts = [scores.verdicts[name] for name in shown]
     colours = [VERDICT_COLOURS.get(verdict, GREY) for verdict in verdicts]
     ax.barh(range(len(shown)), np.nan_to_num([values[n] for n in shown]), 0.7, color=colours)
@@ -121,20 +122,21 @@ def _per_cluster(scores: Scores, index: str) -> Mapping[Any, float]:
 
 
 def _rows(
-    target: Target, values: Mapping[Any, float], sizes: Mapping[Any, float], most: int
+    target: Target, values: Mapping[Any, float], sizes: Mapping[Any, float], most: int, title: str
 ) -> tuple["Axes", list[Any]]:
     """Axes with a named row for each of the lowest values, and those rows' labels."""
     labels = list(values)
     order = np.argsort(np.nan_to_num(list(values.values()), nan=-np.inf), kind="stable")
     shown = [labels[i] for i in order[: canvas.limit(most)]]
     texts = annotated(shown, [amount(sizes[label]) for label in shown])
-    height = 1.2 + canvas.ROW * (len(shown) + min(len(shown), 5))
+    height = 1.2 + canvas.ROW * (len(shown) + min(len(shown), 4))
     ax = canvas.open_axes(target, 3.2 + inches(texts), height)
     ax.set_yticks(range(len(shown)), texts, **literal(texts))
     ax.set_ylim(len(shown) - 0.4, -0.6)
     ax.set_ylabel("Cluster (size)", size="small")
-    part = f"The {len(shown)} weakest of {len(labels):,} clusters"
-    title = part if len(shown) < len(labels) else "Clusters, weakest first"
+    title += (
+        f": lowest {len(shown)} of {len(labels):,}" if len(shown) < len(labels) else " by cluster"
+    )
     ax.set_title(title, loc="left", size="medium")
     return ax, shown
 

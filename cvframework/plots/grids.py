@@ -10,7 +10,7 @@ from cvframework.engine.external import external_problem
 from cvframework.inputs.contingency import Groups
 from cvframework.plots import canvas
 from cvframework.plots.canvas import ORANGE, Target
-from cvframework.plots.text import LETTER, amount, annotated, inches, literal, short_names
+from cvframework.plots.text import LETTER, amount, annotated, inches, literal, percent, short_names
 from cvframework.selection.ranking import Ranking
 from cvframework.stats.matching import best_matching
 from cvframework.stats.table import contingency as contingency_table
@@ -24,27 +24,35 @@ def contingency(
 ) -> "Axes":
     """Classes by clusters, in an order that puts the best one-to-one matching on the diagonal.
 
-    Past `most` classes or clusters, the smaller ones are added up as "others". `options` are
-    `weights`, `noise` and `truth_noise`, as for `compare`.
+    It names the `most` largest clusters, matched ones first, and their classes, and adds up the
+    rest as "others". `options` are `weights`, `noise` and `truth_noise`, as for `compare`.
     """
     table = external_problem(truth, labels, **options).value(contingency_table)
     classes, clusters = table.classes, table.clusters
     named = (classes.of_cell < len(classes.names)) & (clusters.of_cell < len(clusters.names))
     matched = np.flatnonzero(best_matching(table, table.cells.sizes * named) * named)
-    matched = matched[np.argsort(-table.cells.sizes[matched], kind="stable")][: canvas.limit(most)]
+    share = table.cells.sizes[matched].sum() / table.n
+    # By the cluster's size: to show only the best matches would flatter the clustering.
+    matched = matched[np.argsort(-clusters.size_at_cell[matched], kind="stable")]
+    matched = matched[: canvas.limit(most)]
     rows, row_names = _arrange(classes, matched, most)
     columns, column_names = _arrange(clusters, matched, most)
     counts = np.zeros((len(row_names), len(column_names)))
     np.add.at(counts, (rows, columns), table.cells.points)
 
-    shares = counts / counts.sum(axis=1, keepdims=True)
+    is_fine = len(clusters.names) > 2 * len(classes.names)  # then no cluster has much of a class
+    shares = counts / counts.sum(axis=0 if is_fine else 1, keepdims=True)
+    for side, groups in (shares, classes), (shares.T, clusters):
+        if len(groups.names) > most + 1:
+            side[most] = 0  # a sum over "others" would look like a match
     ax = _grid(ax, row_names, column_names, shares, np.where(counts, counts, np.nan), amount)
     for place in range(len(matched)):
-        x, y = place + 0.47 * np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]])
-        ax.fill(x, y, fill=False, edgecolor=ORANGE, linewidth=1.5)
-    ax.set_xlabel("Cluster\nShade: share of the class. Frame: matched", size="small")
+        x, y = place + 0.5 * np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]])
+        ax.fill(x, y, fill=False, edgecolor=ORANGE, linewidth=1.8, clip_on=False)
+    whole = "cluster" if is_fine else "class"
+    ax.set_xlabel(f"Cluster\nShade: share of the {whole}. Frame: matched", size="small")
     ax.set_ylabel("Known class", size="small")
-    ax.set_title("Points by class and cluster", loc="left", size="medium")
+    ax.set_title(f"Points matched: {percent(share)}", loc="left", size="medium")
     return ax
 
 
@@ -104,16 +112,18 @@ def _grid(
     width = 0.5 + max(inches(rows), below) + cell_width * len(columns)
     ax = canvas.open_axes(target, width, 1 + below + canvas.ROW * (len(rows) + min(len(rows), 3)))
     edges = (np.arange(len(each) + 1) - 0.5 for each in (columns, rows))
-    ax.pcolormesh(*edges, shades, cmap="Blues", vmin=0, vmax=1.15)
+    ax.pcolormesh(
+        *edges, shades, cmap="Blues", vmin=0, vmax=1.15, edgecolors="white", linewidth=0.5
+    )
     for (row, column), text in texts.items():
         colour = "white" if shades[row, column] > 0.68 else "black"
         ax.text(
             column, row, text, ha="center", va="center", size="small", c=colour, in_layout=False
         )
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    ax.set_xticks(range(len(columns)), columns, **literal(columns) | slant)
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(range(len(columns)), columns, **literal(columns) | (slant if slanted else {}))
     ax.set_yticks(range(len(rows)), rows, **literal(rows))
-    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     ax.tick_params(length=0)
     ax.grid(False)
     ax.spines[:].set_visible(False)

@@ -1,6 +1,6 @@
 """Curves over the number of clusters."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -44,12 +44,16 @@ def curves(choice: KChoice, index: str | None = None, *, ax: Target = None) -> "
             ax.vlines(ks, values - errors, values + errors, color=line.get_color(), linewidth=1)
         if name in choice.picks:
             picked = ks == choice.picks[name]
-            ring = {"facecolors": "none", "linestyles": "-" if choice.clear[name] else ":"}
-            ax.scatter(ks[picked], values[picked], 130, edgecolors=line.get_color(), **ring)  # type: ignore[arg-type]
+            ring: dict[str, Any] = {
+                "facecolors": "none",
+                "linestyles": "-" if choice.clear[name] else ":",
+            }
+            ax.scatter(ks[picked], values[picked], 130, edgecolors=line.get_color(), **ring)
 
     ax.axvline(choice.k, color=GREY, linestyle="--", linewidth=1, zorder=0)
     ax.locator_params(axis="x", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
     ax.margins(y=0.1)
+    ax.set_xlim(ks.min() - 0.7, ks.max() + 0.7)
     ax.set_xlabel(f"Number of clusters (dashed: the chosen k = {choice.k})", size="small")
     texts = [name + _pick(choice, n) for name, n in zip(short_names(shown), shown, strict=True)]
     if several:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from os.path import commonprefix
+from os.path import commonprefix, exists
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -54,7 +54,8 @@ def literal(texts: Sequence[str]) -> dict[str, Any]:
     # Matplotlib falls back only on the families that it is given. Its Last Resort draws boxes.
     for font in sorted(installed, key=lambda font: ("Sans" not in font.name, font.name)):
         is_plain = (font.style, font.weight) == ("normal", 400) and "Last Resort" not in font.name
-        if missing and is_plain and (left := lacking(font.fname, missing)) != missing:
+        is_usable = missing and is_plain and exists(font.fname)  # the list outlives its fonts
+        if is_usable and (left := lacking(font.fname, missing)) != missing:
             families.append(font.name)
             missing = left
     return {"parse_math": False, "usetex": False, "fontfamily": families}
@@ -66,6 +67,13 @@ def amount(count: float) -> str:
         if max(1e4, 0.9995 * size) <= count < 999.5 * size:
             return f"{count / size:.3g}{suffix}"
     return f"{count:.4g}" if count >= 100 else f"{count:.3g}"
+
+
+def percent(share: float) -> str:
+    """A share that never rounds to all or nothing unless it is that."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return "under 1%" if share < 0.01 else "over 99%"
+    return f"{share:.0%}"
 
 
 def _width(text: str) -> int:

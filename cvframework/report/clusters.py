@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from cvframework.plots.text import percent
 from cvframework.report.study import Study
-from cvframework.report.wording import number, percent
+from cvframework.report.wording import number
 from cvframework.scores import ByLabel, Scores
 from cvframework.selection.verdicts import JUDGE
 
@@ -40,7 +41,9 @@ def examine(study: Study) -> list[Cluster]:
         if size == 1 and study.census.whole:
             faults.append("It is a single point.")
         elif width is not None and width <= LEAST_SILHOUETTE:
-            nearer = "nearer to another cluster" if width < 0 else "almost as near to another"
+            nearer = (
+                "nearer to another cluster" if width < 0 else "almost as near to another cluster"
+            )
             faults.append(f"Its points are on average {nearer} (silhouette {number(width)}).")
         if purity is not None and purity < LEAST_PURITY:
             faults.append(f"It mixes classes: its commonest makes up {percent(purity)} of it.")

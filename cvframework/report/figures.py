@@ -28,13 +28,13 @@ def pictures(study: Study) -> dict[str, list[Picture]]:
     found: dict[str, list[Picture]] = {"clusters": [], "choice": [], "ranking": []}
     if study.internal and "silhouette" in study.internal.per_cluster:
         draw = partial(plots.silhouette, study.internal, study.labels, weights=study.weights)
-        caption = "Silhouette by cluster. Red, below 0, is nearer to another cluster than its own."
+        caption = "Points in red, below 0, are nearer to another cluster than its own."
         found["clusters"].append(_picture(draw, caption))
     if study.stability and study.stability.per_cluster:
-        caption = "Stability by cluster. The dotted lines divide the four verdicts."
+        caption = "How well each cluster recurs. The dotted lines divide the four verdicts."
         found["clusters"].append(_picture(partial(plots.stability, study.stability), caption))
     if study.truth is not None:
-        caption = "Known classes against clusters. A perfect match fills only the diagonal."
+        caption = "Points by class and cluster. A perfect match fills only the diagonal."
         found["clusters"].append(_picture(partial(plots.contingency, **study.pairing), caption))
     if study.ranking:
         caption = "Each clustering's place in the vote, and by each index alone."

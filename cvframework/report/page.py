@@ -6,10 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 from cvframework.display import printable
-from cvframework.report import clusters, verdict, wording
+from cvframework.plots.text import percent
+from cvframework.report import clusters, verdict
 from cvframework.report.figures import pictures
 from cvframework.report.settings import versions
 from cvframework.report.study import Study
+from cvframework.report.wording import number
 
 MOST_ROWS = 50  # in any list or table of clusters or clusterings
 
@@ -46,7 +48,7 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.filters |= {f.__name__: f for f in (wording.number, wording.percent)}
+        environment.filters |= {"number": number, "percent": percent}
         return environment.get_template("page.html").render(
             report=self,
             study=self.study,

@@ -158,7 +158,7 @@ def _check(
 def _several(labels: Any) -> dict[Any, Any]:
     """The labelings by name, or nothing if `labels` is one vector."""
     first = labels[0] if isinstance(labels, list | tuple) and labels else None
-    holds_vectors = isinstance(first, list) or getattr(first, "ndim", 0)
+    holds_vectors = isinstance(first, list) or getattr(first, "ndim", 0) > 0
     if holds_vectors or isinstance(labels, Mapping) or hasattr(labels, "columns"):
         return read_labelings(labels, "labels")
     return {}

@@ -12,7 +12,7 @@ MOST_COLUMNS = 50
 
 def describe(study: Study, *, rows: int, data: Any, **given: Any) -> dict[str, str]:
     """The rows of the table of settings. An argument that played no part is None, and has none."""
-    shape = getattr(data, "shape", ())
+    shape: tuple[int, ...] = getattr(data, "shape", ())
     found = {"rows": f"{rows:,}" + (", weighted" if study.weights is not None else "")}
     if len(shape) == 2 and given["metric"] != "precomputed":
         names = list(map(str, getattr(data, "columns", [])[:MOST_COLUMNS]))

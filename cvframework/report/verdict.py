@@ -3,9 +3,11 @@
 import math
 from typing import Literal, NamedTuple
 
+from cvframework.plots.text import percent
 from cvframework.report.clusters import LEAST_SILHOUETTE
 from cvframework.report.study import Study
-from cvframework.report.wording import counted, number, percent
+from cvframework.report.wording import counted, number
+from cvframework.selection.choosing import DEFAULT_RULES
 from cvframework.selection.merit import LEAST_COVERAGE
 from cvframework.selection.results import listed
 
@@ -33,22 +35,22 @@ class Finding(NamedTuple):
 
 
 def findings(study: Study) -> list[Finding]:
-    makers = _ranking, _choice, _noise, _stability, _separation, _agreement
+    makers = _ranking, _choice, _stability, _separation, _agreement, _noise
     return [finding for make in makers if (finding := make(study))]
 
 
 def headline(study: Study, found: list[Finding]) -> str:
-    phrases = ", ".join(finding.phrase for finding in found if finding.phrase)
+    phrases = "; ".join(finding.phrase for finding in found if finding.phrase)
     if study.k == 0:
-        text = "No clusters: every point is noise."
+        text = "no clusters: every point is noise."
     elif study.k == 1 and study.choice and len(study.choice.labelings) > 1:
-        text = "No distinct clusters were found."
+        text = "no distinct clusters were found."
     else:
         text = counted(study.k, "cluster") + (f": {phrases}." if phrases else ".")
     if not study.ranking:
-        return text
+        return text[0].upper() + text[1:]
     place = "ties for first" if len(_leaders(study)) > 1 else "ranks first"
-    return f"“{study.ranking.best}” {place} of {len(study.ranking.order):,}. {text}"
+    return f"“{study.ranking.best}” {place} of {len(study.ranking.order):,}. It has {text}"
 
 
 def _leaders(study: Study) -> list[object]:
@@ -61,10 +63,12 @@ def _ranking(study: Study) -> Finding | None:
     if not (ranking := study.ranking):
         return None
     voters, others = sum(map(bool, ranking.votes.values())), len(ranking.disagreements)
-    text = f"It is first by {voters - others} of the {voters} voting indices."
+    text = (
+        f"It has the best mean place, and is first by {voters - others} of {voters} voting indices."
+    )
     if ties := len(_leaders(study)) - 1:
         text = f"The vote cannot tell it from {counted(ties, 'other')}."
-    text += f" That only compares the candidates. What follows is about “{ranking.best}”."
+    text += " A ranking only compares the candidates: what follows is how good this one is."
     return Finding("Ranking", "mixed" if ties or others else "good", text)
 
 
@@ -75,7 +79,7 @@ def _choice(study: Study) -> Finding | None:
     if len(ks) == 1:
         return Finding(topic, "open", f"Only k = {choice.k} was tried.")
     text = f"Of k from {ks[0]} to {ks[-1]}, the evidence favours {choice.k}."
-    if not any(choice.clear[name] for name, k in choice.picks.items() if k == choice.k):
+    if not any(choice.clear.get(rule) for rule in DEFAULT_RULES):
         return Finding(topic, "mixed", f"{text} It is only a best guess.", "k is a best guess")
     if choice.k == 1:
         text += " Groups that overlap heavily, or have shapes that this clusterer cannot follow,"
@@ -119,7 +123,9 @@ def _stability(study: Study) -> Finding | None:
     share = 1 - sum(map(tested.sizes.__getitem__, tested.notes)) / sum(tested.sizes.values())
     text = f"Across {where}, the stable clusters are {stable:,} of {study.k:,}"
     text += f", with {percent(share)} of the clustered points."
-    return Finding("Stability", "mixed" if share >= 0.5 else "poor", text, f"{stable:,} stable")
+    return Finding(
+        "Stability", "mixed" if share >= 0.5 else "poor", text, f"{stable:,} of them stable"
+    )
 
 
 def _separation(study: Study) -> Finding | None:

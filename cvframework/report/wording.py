@@ -12,12 +12,5 @@ def number(value: float) -> str:
     return f"{text[:-1]}0.999" if text in ("1", "-1") and abs(value) < 1 else text
 
 
-def percent(share: float) -> str:
-    """A share that never rounds to all or nothing unless it is that."""
-    if 0 < share < 0.01 or 0.99 < share < 1:
-        return "under 1%" if share < 0.01 else "over 99%"
-    return f"{share:.0%}"
-
-
 def counted(count: float, noun: str) -> str:
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
