@@ -144,8 +144,9 @@ def _find_peaks(
 
 
 def _elect(ballots: Mapping[Index, Pick]) -> tuple[int, list[str]]:
-    """The k with most votes, and its backers. Best guesses count only if no pick is clear."""
-    ballots = {index: pick for index, pick in ballots.items() if pick.clear} or ballots
+    """The k with most votes, and its backers. If no pick is clear, the last guess stands."""
+    clear = {index: pick for index, pick in ballots.items() if pick.clear}
+    ballots = clear or dict(list(ballots.items())[-1:])
     shares = vote_shares({i: pick.k for i, pick in ballots.items() if isinstance(i, InternalIndex)})
     tally: dict[int, float] = {}
     for index, pick in ballots.items():
@@ -157,9 +158,8 @@ def _elect(ballots: Mapping[Index, Pick]) -> tuple[int, list[str]]:
 def _verdict(k: int, backers: list[str], picks: Mapping[str, Pick], ks: list[int]) -> str:
     if len(ks) == 1:
         return f"k = {k}, the only value that could be tried."
-    verdict = f"k = {k}, by {listed(backers)}"
+    verdict = f"The evidence points to {k} clusters" if k > 1 else "There are no distinct clusters"
     if not picks[backers[0]].clear:
-        verdict += ", as a best guess: the evidence is not clear"
-    elif k == 1:
-        verdict += ": the data shows no distinct clusters"
-    return verdict + (". That is the largest k tried: try larger ones too." if k == ks[-1] else ".")
+        verdict += ", but that is not clear"
+    verdict += f" (k = {k}, by {listed(backers)})."
+    return verdict + (" That is the largest k tried: try larger ones too." if k == ks[-1] else "")

@@ -1,7 +1,6 @@
 """Orders several clusterings of the same rows, by a vote of indices."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,65 +13,17 @@ from cvframework.engine.run import collect
 from cvframework.engine.stability import read_clusters, read_labelings
 from cvframework.errors import InputError, UndefinedIndexError
 from cvframework.index import ExternalIndex, Index, InternalIndex
+from cvframework.inputs.alignment import check_length
+from cvframework.inputs.labels import read_labels
 from cvframework.metrics.choice import MetricLike
 from cvframework.registry import IndicesLike
 from cvframework.scores import Findings, Scores
 from cvframework.scoring import DEFAULT_EXTERNAL, DEFAULT_INTERNAL
-from cvframework.selection.merit import LEAST_COVERAGE, merit
-from cvframework.selection.results import Explained, listed, plain
+from cvframework.selection.merit import merit
+from cvframework.selection.standings import Ranking, explain
 from cvframework.selection.voting import consensus, places, select_among
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Ranking(Explained):
-    """Clusterings from best to worst. Each mapping from a clustering's name is in that order."""
-
-    scores: dict[Any, Scores]
-    clusters: dict[Any, int]  # how many each has, not counting noise
-    consensus: dict[Any, float]  # its mean place in the vote, from 1
-    ranks: dict[str, dict[Any, float]]  # by index: each one's place, with ties sharing the mean
-    votes: dict[str, float]  # by index: its weight, 0 if it had no say
-    notes: list[str]  # who disagrees, who did not vote, and what noise changed
-
-    @property
-    def order(self) -> list[Any]:
-        return list(self.consensus)
-
-    @property
-    def best(self) -> Any:
-        return self.order[0]
-
-    @property
-    def winners(self) -> dict[str, Any]:
-        """Each index's own first choice. Of equal ones, the highest in the consensus."""
-        return {index: min(ranks, key=ranks.__getitem__) for index, ranks in self.ranks.items()}
-
-    @property
-    def disagreements(self) -> dict[str, Any]:
-        """The winners that are not `best`, of the indices that voted."""
-        return {i: name for i, name in self.winners.items() if self.votes[i] and name != self.best}
-
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, in the types of strict JSON."""
-        fields = "best order consensus scores clusters ranks votes winners disagreements notes"
-        found = {name: getattr(self, name) for name in fields.split()}
-        found["coverage"] = {name: scores.coverage for name, scores in self.scores.items()}
-        found["undefined"] = {name: scores.undefined for name, scores in self.scores.items()}
-        return dict(plain(found))
-
-    def _parts(self) -> tuple[str, dict[str, list[Any]], list[str]]:
-        rows = list(self.scores.values())
-        columns: dict[str, list[Any]] = {
-            "clustering": list(map(str, self.order)),
-            "k": list(self.clusters.values()),
-            "mean place": [round(place, 2) for place in self.consensus.values()],
-        }
-        if any(scores.coverage < 1 for scores in rows):
-            columns["coverage"] = [f"{scores.coverage:.1%}" for scores in rows]
-        for index, best in rows[0].best.items():
-            heading = f"{index} ({best})" if best else index
-            columns[heading] = [scores[index] for scores in rows]
-        return f"Best: {self.best}.", columns, self.notes
+__all__ = ["Ranking", "rank"]
 
 
 def rank(
@@ -109,6 +60,9 @@ def rank(
         if kind is InternalIndex:
             problems = internal_problems(data, arguments, metric=metric, **options)
         else:
+            classes = len(read_labels(truth, "truth").codes)
+            for name, labels in arguments.items():
+                check_length(name, len(read_labels(labels, name).codes), "truth", classes)
             problems = [
                 external_problem(truth, labels, truth_noise=truth_noise, **options)
                 for labels in named.values()
@@ -160,41 +114,5 @@ def _vote(
         {index.name: weights.get(index, 0.0) for index in indices},
         notes=[],
     )
-    ranking.notes.extend(_notes(ranking, indices))
+    ranking.notes.extend(explain(ranking, indices))
     return ranking
-
-
-def _notes(ranking: Ranking, indices: Sequence[Index]) -> list[str]:
-    first = ranking.consensus[ranking.best]
-    tied = [name for name, place in ranking.consensus.items() if place - first < 1e-9]
-    notes = [f"The vote is a tie between {listed(tied)}."] if len(tied) > 1 else []
-    for rival in dict.fromkeys(ranking.disagreements.values()):
-        backers = [index for index, name in ranking.disagreements.items() if name == rival]
-        notes.append(f"{rival} comes first by {listed(backers)}.")
-
-    drifting = [i.name for i in indices if i.drifts_with_k and i.name in ranking.ranks]
-    if drifting and len(set(ranking.clusters.values())) > 1:
-        if len(drifting) < len(ranking.ranks):
-            notes.append(f"No vote across different k, for drifting with k: {listed(drifting)}.")
-        else:
-            notes.append(
-                f"This order may only reflect k, since every index here drifts with it: "
-                f"{listed(drifting)}. Add one that does not, or use choose_k."
-            )
-    if silent := [index.name for index in indices if index.name not in ranking.ranks]:
-        notes.append(f"No vote, for having no direction or no value: {listed(silent)}.")
-
-    for name, scores in ranking.scores.items():
-        if scores.coverage < 1:
-            cost = (
-                "puts it after the others"
-                if scores.coverage < LEAST_COVERAGE
-                else "counts against it"
-            )
-            notes.append(
-                f"{name} calls {1 - scores.coverage:.1%} of the points noise, which {cost}."
-            )
-        if missing := [index for index in scores.undefined if index in ranking.ranks]:
-            why = scores.undefined[missing[0]]
-            notes.append(f"{name} is last where it has no score: {listed(missing)} ({why}).")
-    return notes

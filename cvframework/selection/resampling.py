@@ -9,7 +9,7 @@ from cvframework.engine.stability import Reference
 from cvframework.errors import InputError
 from cvframework.selection.clusterers import draw_seed, read_clusterer, whole_number
 
-BOOTSTRAP_SHARE = 0.632  # of the rows, this many are in a bootstrap sample
+BOOTSTRAP_SHARE = 0.5  # a subset of this size varies as much as a bootstrap sample does
 
 
 def resample(

@@ -11,7 +11,7 @@ from cvframework.display import html_table, printable, text_table
 
 
 class Explained:
-    """A result that shows as a verdict, a table and notes."""
+    """A result that shows as a verdict, notes and a table."""
 
     def _parts(self) -> tuple[str, Mapping[str, Sequence[object]], Sequence[str]]:
         raise NotImplementedError
@@ -19,7 +19,7 @@ class Explained:
     def __repr__(self) -> str:
         verdict, columns, notes = self._parts()
         remarks = "\n".join(f"- {printable(note)}" for note in notes)
-        return "\n\n".join(filter(None, [printable(verdict), text_table(columns), remarks]))
+        return "\n\n".join(filter(None, [printable(verdict), remarks, text_table(columns)]))
 
     def _repr_html_(self) -> str:
         verdict, columns, notes = self._parts()
@@ -27,7 +27,7 @@ class Explained:
         return (
             '<div class="tex2jax_ignore mathjax_ignore">'
             f"<p><strong>{html.escape(printable(verdict))}</strong></p>"
-            f"{html_table(columns)}<ul>{items}</ul></div>"
+            f"<ul>{items}</ul>{html_table(columns)}</div>"
         )
 
 

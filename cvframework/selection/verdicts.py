@@ -20,6 +20,7 @@ DEFAULT_STABILITY = ("nmi_stability", "max_stability", "apmm", "jaccard_stabilit
 JUDGE = "jaccard_stability"
 VERDICTS = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6, "untrustworthy": 0.0}
 UNTESTED = "untested"
+MOST_SHOWN = 30
 
 
 class StabilityScores(Explained, Scores):
@@ -40,6 +41,7 @@ class StabilityScores(Explained, Scores):
         self.references = len(seen.references)
         self.sizes = dict(zip(judged, map(int, seen.sizes), strict=True))
         self.counted = dict(zip(judged, map(int, counts), strict=True))
+        self._weakest_first = sorted(judged, key=lambda label: np.nan_to_num(judged[label]))
         self.verdicts = {label: _verdict(score) for label, score in judged.items()}
         self.notes = {
             label: note
@@ -63,11 +65,12 @@ class StabilityScores(Explained, Scores):
         return dict(plain(whole | {"references": self.references, "clusters": clusters}))
 
     def _parts(self) -> tuple[str, dict[str, list[Any]], list[str]]:
-        labels = list(self.verdicts)
+        count = len(self.verdicts)
+        labels = list(self.verdicts) if count <= MOST_SHOWN else self._weakest_first[:MOST_SHOWN]
         columns: dict[str, list[Any]] = {
             "cluster": [*map(str, labels), "(all)"],
-            "size": [*self.sizes.values(), sum(self.sizes.values())],
-            "references": [*self.counted.values(), self.references],
+            "size": [*map(self.sizes.get, labels), sum(self.sizes.values())],
+            "references": [*map(self.counted.get, labels), self.references],
         }
         for name, whole in self.items():
             part = self.per_cluster.get(name, {})
@@ -75,12 +78,13 @@ class StabilityScores(Explained, Scores):
                 *(round(part.get(each, math.nan), 3) for each in labels),
                 round(whole, 3),
             ]
-        columns["verdict"] = [*self.verdicts.values(), ""]
-        notes = [f"Cluster {label}: {note}" for label, note in self.notes.items()]
+        columns["verdict"] = [*map(self.verdicts.get, labels), ""]
+        notes = [f"Cluster {each}: {self.notes[each]}" for each in labels if each in self.notes]
         notes += [f"{name} is undefined: {why}." for name, why in self.undefined.items()]
         if self.coverage < 1:
             notes.append(f"Coverage is {self.coverage:.1%}: the other points are noise.")
-        return f"Stable clusters: {len(labels) - len(self.notes)} of {len(labels)}.", columns, notes
+        cut = f" The {MOST_SHOWN} weakest are shown." if count > MOST_SHOWN else ""
+        return f"Stable clusters: {count - len(self.notes)} of {count}.{cut}", columns, notes
 
 
 def stability(

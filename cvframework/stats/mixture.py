@@ -21,7 +21,7 @@ def icl_curve(sweep: Sweep) -> dict[int, float]:
 
     Each cluster is a Gaussian with its points' share, mean and covariance. The value is the log
     likelihood, less the entropy of the memberships, less half of log n for each parameter, under
-    the best of three models: free covariances, one shape at several sizes, or spheres.
+    the better of two models: free covariances, or one shape at several sizes.
     """
     points, blur = _principal_axes(sweep.data)
     labelings = {1: np.zeros(len(points), np.intp)} | sweep.labelings
@@ -67,9 +67,8 @@ def _models(residuals: Floats, codes: Ints, blur: Floats) -> Iterator[tuple[Floa
     free = np.array([(g.T @ g + len(g) * blur + pooled) / (len(g) + 1) for g in groups])
     entries = d * (d + 1) // 2
     yield free, k * entries
-    for shape, parameters in (pooled, entries - 1), (np.eye(d), 0):
-        scales = np.einsum("kij,ij->k", free, np.linalg.inv(shape)) / d
-        yield scales[:, None, None] * shape, parameters + k
+    scales = np.einsum("kij,ij->k", free, np.linalg.inv(pooled)) / d
+    yield scales[:, None, None] * pooled, entries + k - 1
 
 
 def _log_density(points: Floats, mean: Floats, covariance: Floats) -> Floats:

@@ -12,6 +12,7 @@ Curve = dict[int, float]
 _rule = partial(cvf.relative_index, shift_invariant=True, scale_invariant=True)
 
 STEPS_AFTER = 3  # an elbow is judged by this many steps after it, so the rest cannot move it
+CLEAR_LEAD = 3  # in log likelihood: odds of 20 to 1
 HALVED_BOX = 3.2  # the sharpness at k=2 of a long box with no clusters in it
 
 
@@ -67,11 +68,12 @@ def icl(sweep: stats.Sweep, likelihood: Curve) -> stats.Pick:
     cvf.require(curve, "it needs three points for each cluster")
     k, *others = sorted(curve, key=lambda k: -curve[k])
     reason = f"k={k} describes the data best as distinct Gaussian groups"
+    lead = curve[k] - curve[others[0]] if others else np.inf
     if others:
-        reason += f", {curve[k] - curve[others[0]]:.1f} in log likelihood ahead of k={others[0]}"
+        reason += f", {lead:.1f} in log likelihood ahead of k={others[0]}"
     if likelihood[1] > curve[k]:
         reason += ", but k=1, which was not tried, is better still: there may be no clusters"
-    return stats.Pick(k, curve, reason)
+    return stats.Pick(k, curve, reason, clear=lead >= CLEAR_LEAD and likelihood[1] <= curve[k])
 
 
 @_rule(

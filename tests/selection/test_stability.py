@@ -1,0 +1,176 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.metrics import normalized_mutual_info_score
+
+import cvframework as cvf
+from support.round_clusters import round_clusters
+
+NAMES = ["nmi_stability", "max_stability", "apmm", "jaccard_stability"]
+REFERENCES = [[0] * 40 + [1] * 30 + [2] * 30] * 36 + [[0] * 20 + [1] * 20 + [2] * 60] * 4
+
+
+@pytest.mark.parametrize(
+    ("first", "end", "expected", "verdict"),
+    [
+        (0, 40, [1, 0.938033, 0.972557, 0.95], "highly stable"),
+        (40, 100, [1, 0.373357, 0.636207, 0.55], "untrustworthy"),
+        (40, 70, [0.9, 0.9, 1, 0.95], "highly stable"),
+        (0, 20, [0.1, 0.1, 1, 0.55], "untrustworthy"),
+    ],
+)
+def test_the_worked_example(first, end, expected, verdict):
+    labels = ["C" if first <= row < end else "rest" for row in range(100)]
+    scores = cvf.stability(labels, REFERENCES)
+    assert [scores.per_cluster[name]["C"] for name in NAMES] == pytest.approx(expected, abs=1e-6)
+    assert scores.verdicts["C"] == verdict
+
+
+def by_definition(inside, reference):
+    groups = [reference == label for label in np.unique(reference)]
+    positive = [g for g in groups if (g & inside).sum() > g.sum() / 2]
+    nmi = largest = 0
+    if positive:
+        nmi = normalized_mutual_info_score(inside, np.any(positive, axis=0))
+        best = max(positive, key=lambda g: (g.sum(), (g & inside).sum()))
+        largest = normalized_mutual_info_score(inside, best)
+    n, size, pieces = len(inside), inside.sum(), np.unique_counts(reference[inside]).counts
+    apmm = -2 * size * np.log(n / size) / (size * np.log(size / n) + pieces @ np.log(pieces / n))
+    return nmi, largest, apmm, max((g & inside).sum() / (g | inside).sum() for g in groups)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_partial_references_follow_the_definitions(seed):
+    random = np.random.default_rng(seed)
+    labels = np.repeat([0, 1, 2], [20, 9, 1])
+    parts = [(random.permutation(30)[:18], random.integers(6, size=18)) for _ in range(12)]
+    scores = cvf.stability(labels, [cvf.Reference(*part) for part in parts])
+    means = []
+    for cluster in range(3):
+        rows = [
+            by_definition(labels[r] == cluster, ref) for r, ref in parts if cluster in labels[r]
+        ]
+        means.append(np.mean(rows, axis=0))
+        assert scores.counted[cluster] == len(rows)
+        assert [scores.per_cluster[name][cluster] for name in NAMES] == pytest.approx(means[-1])
+    assert list(scores.values()) == pytest.approx(np.average(means, axis=0, weights=[20, 9, 1]))
+
+
+def test_a_cluster_of_everything_has_only_a_jaccard_stability():
+    scores = cvf.stability([0] * 4, [[0, 0, 0, 1]])
+    assert list(scores.undefined) == NAMES[:3]
+    assert scores["jaccard_stability"] == 0.75
+    with pytest.raises(cvf.UndefinedIndexError):
+        cvf.get("apmm")([0] * 4, [[0, 0, 0, 1]])
+
+
+def test_a_cluster_that_no_reference_covers_is_untested():
+    scores = cvf.stability([0, 0, 1, 1, 2], [cvf.Reference([0, 1, 2, 3], list("aabb"))])
+    assert scores.verdicts == {0: "highly stable", 1: "highly stable", 2: "untested"}
+    details = json.loads(json.dumps(scores.details(), allow_nan=False))
+    assert details["clusters"]["2"]["scores"]["apmm"] is None
+
+
+def test_noise_is_no_cluster_on_either_side():
+    scores = cvf.stability([0, 0, 2, 2, -1], [[-1, -1, 5, 5, -1]])
+    assert scores.coverage == 0.8
+    assert (
+        scores.per_cluster["nmi_stability"]
+        == scores.per_cluster["jaccard_stability"]
+        == {0: 0, 2: 1}
+    )
+    assert list(cvf.stability([-1] * 3, [[0, 0, 1]]).undefined) == NAMES
+
+
+def test_the_verdict_does_not_rest_on_the_indices_asked_for():
+    scores = cvf.stability(REFERENCES[-1], REFERENCES, "apmm")
+    assert scores.per_cluster["apmm"][0] == 1
+    assert "fragment" in scores.notes[0]
+    assert "merge" in scores.notes[2]
+
+
+def test_pandas_references_are_aligned():
+    labels = pd.Series([0, 0, 1, 1], index=list("abcd"))
+    assert cvf.get("jaccard_stability")(labels, labels[list("acbd")].to_frame()) == 1
+
+
+@pytest.mark.parametrize(
+    ("references", "message"),
+    [
+        ([], "empty"),
+        ([0, 0, 1], "not a vector"),
+        ([[0, 1]], "lengths"),
+        ([cvf.Reference([0, 3], [0, 1])], "positions"),
+        ([cvf.Reference([1, 1], [0, 1])], "at most once"),
+        ([cvf.Reference([0, 1], [0, 1], total=2)], "resampled"),
+    ],
+)
+def test_bad_references(references, message):
+    with pytest.raises(cvf.InputError, match=message):
+        cvf.stability([0, 0, 1], references)
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_kmeans_clusters_are_flagged_where_wrongly_merged_or_split(k):
+    data, _ = round_clusters(size=100)
+    labels = KMeans(k, n_init=5, random_state=0).fit_predict(data)
+    flagged = set(cvf.stability(labels, cvf.resample(data, "kmeans", k=k, runs=30)).notes)
+    wrong = {c for c in range(k) if abs((labels == c).sum() - 100) > 20}
+    assert len(wrong) == {2: 1, 3: 0, 4: 2}[k]
+    assert wrong <= flagged
+    assert k == 2 or flagged == wrong
+
+
+def test_resampling_depends_on_the_seed_and_not_on_the_threads():
+    data, model = np.random.default_rng(0).random((80, 2)), KMeans(5, n_init=1)
+
+    def draw(threads, seed):
+        with cvf.configure(threads=threads):
+            return np.array(
+                [(r.rows, r.labels) for r in cvf.resample(data, model, runs=6, seed=seed)]
+            )
+
+    assert np.array_equal(draw(1, 0), draw(3, 0))
+    assert not np.array_equal(draw(1, 0), draw(1, 1))
+    assert model.random_state is None
+    assert not hasattr(model, "labels_")
+
+
+def test_resampling_takes_functions_and_precomputed_distances():
+    data, truth = round_clusters()
+    model = AgglomerativeClustering(3, metric="precomputed", linkage="average")
+    for references in (
+        cvf.resample(cdist(data, data), model, runs=3),
+        cvf.resample(data, lambda x: model.fit_predict(cdist(x, x)), runs=3),
+        cvf.resample(data, lambda x, k: KMeans(k, n_init=5).fit_predict(x), k=3, runs=3),
+    ):
+        assert cvf.stability(truth, references)["jaccard_stability"] > 0.98
+
+
+@pytest.mark.parametrize(
+    ("clusterer", "options", "message"),
+    [
+        ("kmeans", {}, "k=3"),
+        (lambda data, k: data, {}, "k=3"),
+        ("kmean", {"k": 2}, "Did you mean 'kmeans'"),
+        ("ward", {"k": 170}, "subset"),
+        (KMeans, {}, "instance"),
+        (KMeans(2), {"runs": 0}, "runs"),
+        (KMeans(2), {"fraction": 1.5}, "fraction"),
+        (lambda data: [0, 1], {}, "lengths"),
+    ],
+)
+def test_bad_resampling(clusterer, options, message):
+    with pytest.raises(cvf.InputError, match=message):
+        cvf.resample(round_clusters()[0], clusterer, **options)
+
+
+def test_a_long_table_shows_the_weakest_clusters():
+    labels = np.arange(200) // 4
+    scores = cvf.stability(labels, [np.minimum(labels, 47)])
+    assert str(scores).startswith("Stable clusters: 47 of 50. The 30 weakest")
+    assert "Cluster 49:" in str(scores)
