@@ -140,8 +140,11 @@ class Scores(ByIndex[float]):
             "better": [better[self.best.get(name)] for name in self],
         }
         if self.interval:
-            ends = [self.interval.get(name) for name in self]
-            columns["95% interval"] = ["{:.4g} to {:.4g}".format(*e) if e else "" for e in ends]
+            texts = {
+                name: "exact" if low == high else f"{low:.4g} to {high:.4g}"
+                for name, (low, high) in self.interval.items()
+            }
+            columns["95% interval"] = [texts.get(name) for name in self]
         if self.coverage < 1:
             columns["coverage"] = [f"{math.floor(self.coverage * 1000 + 1e-9) / 10}%"] * len(self)
         if self.undefined:

@@ -8,6 +8,7 @@ from scipy.spatial.distance import pdist
 
 import cvframework as cvf
 from cvframework import stats
+from cvframework.display import text_table
 from cvframework.metrics.euclidean import Euclidean
 from support.blobs import blobs
 
@@ -104,6 +105,11 @@ def test_the_table_shows_reasons_and_coverage():
         "sse            2  lower   50.0%",
         "dunn   undefined  higher  50.0%     there is only one cluster, so none to compare it with",
     ]
+
+
+def test_columns_line_up_around_wide_characters():
+    table = text_table({"label": ["猫\u3000犬", "a"], "n": [1, 22]})
+    assert table.splitlines() == ["label    n", "猫\u3000犬   1", "a       22"]
 
 
 def test_names_stay_text_in_tables():
