@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from cvframework.arrays import Bools, Floats, Ints
+from cvframework.arrays import Array, Bools, Floats, Ints
 from cvframework.passes.reducer import Outcome, Reduction
 from cvframework.passes.tiles import Distances, Tile
 from cvframework.runtime.compiled import compiled
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 BAND_BYTES = 640 * 2**20
 GROUP_KEYS = 2**17  # sorted within the cache
-RUN_KEYS = 2**19
+RUN_KEYS = 2**20
 
 
 class _Groups:
@@ -46,7 +46,10 @@ class _Groups:
         if self.loose:
             keys, weights = map(np.concatenate, zip(*self.loose, strict=True))
             origin, shift = self.scale.origin, self.scale.shift
-            self.runs.append(_by_group(keys, weights, origin, shift, self.group_of_bin))
+            groups, starts = _find_groups(keys, origin, shift, self.group_of_bin)
+            run = np.empty(starts[-1], np.int64), np.empty(min(starts[-1], len(weights)))
+            _deal(keys, weights, groups, starts.copy(), *run)
+            self.runs.append((*run, starts))
         self.loose, self.count = [], 0
 
     def in_order(self, group: int) -> tuple[Ints, Floats]:
@@ -129,22 +132,25 @@ def _cut(places: Ints, bins: Bins, size: int) -> list[Ints]:
 
 
 @compiled
-def _by_group(
-    keys: Ints, weights: Floats, origin: int, shift: int, group_of_bin: Ints
-) -> tuple[Ints, Floats, Ints]:
-    """A counting sort, which drops the keys of group -1."""
-    starts = np.zeros(group_of_bin.max() + 2, np.intp)
-    for key in keys:
-        starts[group_of_bin[bin_number(key, origin, shift)] + 1] += 1
-    starts[0] = 0
-    starts = np.cumsum(starts)
-    places = starts.copy()
-    kept, kept_weights = np.empty(starts[-1], np.int64), np.empty(min(starts[-1], len(weights)))
+def _find_groups(keys: Ints, origin: int, shift: int, group_of_bin: Ints) -> tuple[Array, Ints]:
+    """Each key's group, and where each group will start once those of group -1 are dropped."""
+    groups, counts = np.empty(len(keys), np.int32), np.zeros(group_of_bin.max() + 2, np.intp)
     for step in range(len(keys)):
-        group = group_of_bin[bin_number(keys[step], origin, shift)]
-        if group >= 0:
-            kept[places[group]] = keys[step]
-            if len(weights):
-                kept_weights[places[group]] = weights[step]
+        groups[step] = group = group_of_bin[np.uint64(bin_number(keys[step], origin, shift))]
+        counts[np.uint64(group + 1)] += 1
+    counts[0] = 0
+    return groups, np.cumsum(counts)
+
+
+@compiled
+def _deal(
+    keys: Ints, weights: Floats, groups: Array, places: Ints, dealt: Ints, dealt_weights: Floats
+) -> None:
+    for step in range(len(keys)):
+        if groups[step] >= 0:
+            group = np.uint64(groups[step])
+            place = np.uint64(places[group])
             places[group] += 1
-    return kept, kept_weights, starts
+            dealt[place] = keys[step]
+            if len(weights):
+                dealt_weights[place] = weights[step]

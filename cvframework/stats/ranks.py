@@ -89,9 +89,11 @@ def concordance(distances: Distances, clusters: Partition) -> Steps[Concordance]
 def _compare(distances: Distances, pairs: Pairs, bins: Bins) -> Steps[Floats]:
     """Pairs in different bins compare as their bins do. Only a bin of both kinds is opened."""
     within, between = bins.within, bins.between
-    counts = np.array([between[1:] @ within[:-1].cumsum(), within[1:] @ between[:-1].cumsum()])
+    counts: Floats = np.array(
+        [between[1:] @ within[:-1].cumsum(), within[1:] @ between[:-1].cumsum()]
+    )
     is_open, is_small = (within > 0) & (between > 0) & ~bins.is_tied, can_sort(pairs, bins)
-    for place in np.flatnonzero(is_open & ~is_small):
+    for place in np.flatnonzero(is_open & ~is_small).tolist():
         counts += yield from _compare(
             distances, pairs, (yield from split(distances, pairs, bins, place))
         )

@@ -116,7 +116,7 @@ def density_gaps(
     degrees = np.bincount(forest.ends.ravel(), minlength=len(codes))
     is_inner = ((degrees > 1) | has_copies) & counts[codes]
 
-    inner = forest.longest(len(counts), is_inner[forest.ends].all(axis=1))
+    inner = forest.longest(len(counts), np.logical_and(*is_inner[forest.ends.T]))
     sparseness = np.where(inner >= 0, inner, forest.longest(len(counts)).clip(0))
     start = partial(_Separations, codes, np.where(is_inner, cores, np.inf))
     found: _Separations = yield Reduction(distances, start, distances.tiles_touching(is_inner))

@@ -16,12 +16,8 @@ from cvframework.passes.reducer import feed, merge
 from cvframework.stats import coordinate_order, pair_bands, pair_bins
 from support import plain_density as plain
 from support.cases import HARD_INPUTS, PEER_CASES
+from support.plain_density import NAMES
 
-NAMES = [
-    "c_index", "baker_hubert_gamma", "g_plus", "tau", "widest_gap", "dbcv", "connectivity", "wcnn",
-    "dunn_owa", "cvnn_separation", "cvnn_compactness", "mean_neighbor_distance",
-    "neighbor_distance_cv", "density_cut",
-]  # fmt: skip
 ROWS = 70
 SHAPES = {
     "smooth": lambda random: random.normal(size=(ROWS, 3)),

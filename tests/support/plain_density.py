@@ -5,6 +5,12 @@ from decimal import Decimal
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
+NAMES = [
+    "c_index", "baker_hubert_gamma", "g_plus", "tau", "widest_gap", "dbcv", "connectivity", "wcnn",
+    "dunn_owa", "cvnn_separation", "cvnn_compactness", "mean_neighbor_distance",
+    "neighbor_distance_cv", "density_cut",
+]  # fmt: skip
+
 
 def matrix(data, metric="euclidean"):
     """Rounded, so that distances which tie on paper are equal."""
