@@ -1,6 +1,8 @@
 """The command line. A command is a line in COMMANDS and a module with `configure` and `run`."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -27,6 +29,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    if argv is None:  # a process of its own: spare it from rescanning what imports allocate
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     words = sys.argv[1:] if argv is None else argv
     args = _parser(words[0] if words else "").parse_args(words or ["--help"])
     try:

@@ -1,7 +1,6 @@
 """Find how many clusters the data has: by clustering it for each k, or among some --labels."""
 
 import argparse
-import re
 
 import cvframework as cvf
 from cvframework.cli import inputs, options
@@ -12,7 +11,7 @@ from cvframework.inputs.labels import read_labels
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--ks", type=_ks, metavar="RANGE", help="such as 2-12 or 2,4,8 (default: 1-20)"
+        "--ks", type=options.k_range, metavar="RANGE", help="such as 2-12 or 2,4,8 (default: 1-20)"
     )
     options.add_clusterer(parser)
     options.add_labels(parser, several=True)
@@ -44,13 +43,3 @@ def run(args: argparse.Namespace) -> None:
         return point_columns(dataset, read_labels(choice.labels, "labels"))
 
     deliver(args, dataset, str(choice), choice.to_dict(), output=curves, per_point=labels)
-
-
-def _ks(text: str) -> list[int]:
-    ks: list[int] = []
-    for part in text.split(","):
-        if not (ends := re.fullmatch(r"\s*(\d{1,6})(?:(?:-|:|\.\.)(\d{1,6}))?\s*", part)):
-            raise argparse.ArgumentTypeError(f"{text!r} is not a range such as 2-12 or 2,4,8")
-        low, high = sorted([int(ends[1]), int(ends[2] or ends[1])])
-        ks += range(low, high + 1)
-    return ks

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import argparse
+import re
 
 from cvframework.selection.named import NAMED
 
@@ -149,3 +150,13 @@ def positive(text: str) -> int:
     if not count(text):
         raise argparse.ArgumentTypeError("it must be 1 or more")
     return int(text)
+
+
+def k_range(text: str) -> list[int]:
+    ks: list[int] = []
+    for part in text.split(","):
+        if not (ends := re.fullmatch(r"\s*(\d{1,6})(?:(?:-|:|\.\.)(\d{1,6}))?\s*", part)):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a range such as 2-12 or 2,4,8")
+        low, high = sorted([int(ends[1]), int(ends[2] or ends[1])])
+        ks += range(low, high + 1)
+    return ks

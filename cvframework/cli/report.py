@@ -10,7 +10,6 @@ import shlex
 
 import cvframework as cvf
 from cvframework.cli import inputs, options
-from cvframework.cli.choose_k import _ks
 from cvframework.cli.output import print_json, say
 from cvframework.cli.results import account
 from cvframework.display import printable
@@ -36,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="estimate from about N points, or 'none' (default: 2000, past 50,000 rows)",
     )
-    add("--ks", type=_ks, metavar="RANGE", help="to choose k from (default: 1-20)")
+    add("--ks", type=options.k_range, metavar="RANGE", help="to choose k from (default: 1-20)")
     options.add_resampling(parser)
     options.add_indices(parser)
     options.add_features(parser)

@@ -1,13 +1,12 @@
 """A command's results: printed as text or JSON, and written to the files that were named."""
 
 import argparse
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from cvframework import plugins
 from cvframework.cli.output import print_json, say, to_json
 from cvframework.display import printable
+from cvframework.report.settings import versions
 
 if TYPE_CHECKING:
     from cvframework.files.dataset import Dataset
@@ -48,14 +47,6 @@ def deliver(
         say("\n".join(map(printable, account(dataset.used))) + f"\n\n{text}")
         for path in texts:
             say(f"Wrote {printable(path)}")
-
-
-def versions() -> dict[str, str]:
-    from importlib.metadata import version
-
-    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
-    providers = {plugin.distribution: plugin.version for plugin in plugins()}
-    return {**providers, "python": sys.version.split()[0], **libraries}
 
 
 def account(used: dict[str, Any]) -> list[str]:

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from cvframework.files.formats import text
+from cvframework.files.formats import decoding
 from support.cli import IRIS, run
 
 NAMED = ("--labels", "cluster", "--truth", "species")
@@ -242,7 +242,7 @@ def test_limits(save, monkeypatch):
     wide = save("1," * 200_001 + "1\n")
     assert "the limit is 200,000" in run("evaluate", wide, *NAMED).refusal
     assert "longer than 8 MB" in run("evaluate", save("x" * 9 * 2**20), *NAMED).refusal
-    monkeypatch.setattr(text, "MAX_BYTES", 1000)
+    monkeypatch.setattr(decoding, "MAX_BYTES", 1000)
     for name in (save(CLEAN), save(gzip.compress(CLEAN.encode()), "t.gz")):
         assert "limit for text" in run("evaluate", name, *NAMED).refusal
 

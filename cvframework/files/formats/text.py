@@ -1,87 +1,31 @@
-"""CSV, TSV and plain lists: gzipped or not, from a file or from standard input."""
+"""CSV, TSV and plain lists."""
 
 import csv
-import gzip
 import io
-import os
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
-from typing import IO
 
-import chardet
 import clevercsv
 import pyarrow as pa
 import pyarrow.csv
 
 from cvframework.errors import InputError
-from cvframework.files.formats.damage import reading_as
+from cvframework.files.formats.decoding import read_utf8
 from cvframework.files.formats.layout import HEAD_ROWS, empty_rows, find_layout, refuse_stray_rows
 from cvframework.files.options import Source
 from cvframework.files.table import Table, check_width, listed
 
-MAX_BYTES = 4 * 2**30
-MAX_LINE = 8 * 2**20
 NO_SEPARATOR = "\x1f"
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-# chardet takes a few terminal codes in a short file for a sign of binary data.
-_BLANK_TERMINAL_CODES = bytes.maketrans(b"\a\b\x1b", b"   ")
 
 
 def open_table(source: Source, asked: Sequence[str]) -> Table:
-    raw = _read_bytes(source)
-    encoding = source.encoding or _detect_encoding(raw, source)
-    text = _Text(_without_footer(_as_utf8(raw, encoding, source), source), source, asked)
+    data, encoding = read_utf8(source)
+    text = _Text(_without_footer(data, source), source, asked)
     separator = None if text.separator == NO_SEPARATOR else text.separator
     reading = {"format": "text", "encoding": encoding, "separator": separator}
     return Table(
         source, text.layout.names, text.fetch, reading | text.layout.describe(), text.row_number
     )
-
-
-def _read_bytes(source: Source) -> bytes:
-    piped = source.path == "-"
-    with io.BufferedReader(sys.stdin.buffer) if piped else open(source.path, "rb") as file:  # type: ignore[arg-type]
-        if source.path.lower().endswith(".gz") or file.peek(2).startswith(b"\x1f\x8b"):
-            with reading_as("gzip", source):
-                return _read_at_most(gzip.open(file), 0, source)  # type: ignore[arg-type]
-        return _read_at_most(file, 0 if piped else os.stat(source.path).st_size, source)
-
-
-def _read_at_most(file: IO[bytes], size: int, source: Source) -> bytes:
-    blocks: list[bytes] = []
-    total = 0
-    while max(size, total) <= MAX_BYTES:
-        if not (block := file.read(max(size - total, MAX_LINE))):
-            return b"".join(blocks)
-        if len(block) >= MAX_LINE and b"\n" not in block and b"\r" not in block:
-            raise InputError(f"{source} has a line longer than {MAX_LINE >> 20} MB, the limit.")
-        blocks.append(block)
-        total += len(block)
-    raise InputError(f"{source} is over the {MAX_BYTES >> 30} GB limit for text. Use Parquet.")
-
-
-def _detect_encoding(raw: bytes, source: Source) -> str:
-    sample = (raw[:100_000] if raw.isascii() else raw).translate(_BLANK_TERMINAL_CODES)
-    found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
-    )
-    if found["encoding"] is None:
-        raise InputError(
-            f"{source} is not text: it looks like {found['mime_type']}. Give it the extension of "
-            "its format (.xlsx, .parquet, .npy, .h5ad), or if it is text, add --encoding."
-        )
-    return found["encoding"]
-
-
-def _as_utf8(raw: bytes, encoding: str, source: Source) -> bytes:
-    try:
-        data = raw if encoding == "ascii" and raw.isascii() else raw.decode(encoding).encode()
-    except (LookupError, UnicodeError) as error:
-        raise InputError(
-            f"{source} cannot be read as {encoding}: {error}. Name its encoding with --encoding."
-        ) from error
-    return data.removeprefix(b"\xef\xbb\xbf")
 
 
 def _without_footer(data: bytes, source: Source) -> bytes:
