@@ -1,6 +1,6 @@
 """Does the work that a report needs, for whichever inputs were given."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from cvframework.engine.stability import read_labelings
@@ -67,8 +67,9 @@ def report(
     _check(data, labels, truth, metric, weights, clusterer, references, ks, k)
     several = _several(labels)
     given = {f"labels[{name!r}]": each for name, each in several.items()} or {"labels": labels}
-    data, truth, weights, *given_labels = align(
-        {"data": data, "truth": truth, "weights": weights, **given}
+    inputs = align({"data": data, "truth": truth, "weights": weights, **given})
+    data, truth, weights, *given_labels = (
+        list(each) if isinstance(each, Iterator) else each for each in inputs
     )
     # A pipeline's clusters are scored where they were found: after its other steps.
     is_pipeline = hasattr(clusterer, "steps")

@@ -43,20 +43,15 @@ def headline(study: Study, found: list[Finding]) -> str:
     phrases = "; ".join(finding.phrase for finding in found if finding.phrase)
     if study.k == 0:
         text = "no clusters: every point is noise."
-    elif study.k == 1 and study.choice and len(study.choice.labelings) > 1:
-        text = "no distinct clusters were found."
+    elif study.k == 1 and study.choice:
+        was_open = len(study.choice.labelings) > 1
+        text = "no distinct clusters were found." if was_open else "only k = 1 was tried."
     else:
-        text = counted(study.k, "cluster") + (f": {phrases}." if phrases else ".")
+        text = f"{counted(study.k, 'cluster')}: {phrases or 'the main scores are undefined'}."
     if not study.ranking:
         return text[0].upper() + text[1:]
-    place = "ties for first" if len(_leaders(study)) > 1 else "ranks first"
+    place = "ties for first" if len(study.ranking.tied) > 1 else "ranks first"
     return f"“{study.ranking.best}” {place} of {len(study.ranking.order):,}. It has {text}"
-
-
-def _leaders(study: Study) -> list[object]:
-    places = study.ranking.consensus if study.ranking else {}
-    first = min(places.values())
-    return [name for name, place in places.items() if place - first < 1e-9]
 
 
 def _ranking(study: Study) -> Finding | None:
@@ -66,7 +61,7 @@ def _ranking(study: Study) -> Finding | None:
     text = (
         f"It has the best mean place, and is first by {voters - others} of {voters} voting indices."
     )
-    if ties := len(_leaders(study)) - 1:
+    if ties := len(ranking.tied) - 1:
         text = f"The vote cannot tell it from {counted(ties, 'other')}."
     text += " A ranking only compares the candidates: what follows is how good this one is."
     return Finding("Ranking", "mixed" if ties or others else "good", text)
@@ -79,8 +74,8 @@ def _choice(study: Study) -> Finding | None:
     if len(ks) == 1:
         return Finding(topic, "open", f"Only k = {choice.k} was tried.")
     text = f"Of k from {ks[0]} to {ks[-1]}, the evidence favours {choice.k}."
-    if not any(choice.clear.get(rule) for rule in DEFAULT_RULES):
-        return Finding(topic, "mixed", f"{text} It is only a best guess.", "k is a best guess")
+    is_guess = not any(choice.clear.get(rule) for rule in DEFAULT_RULES)
+    text += " It is only a best guess." * is_guess
     if choice.k == 1:
         text += " Groups that overlap heavily, or have shapes that this clusterer cannot follow,"
         return Finding(topic, "open", f"{text} may still be there.")
@@ -90,8 +85,8 @@ def _choice(study: Study) -> Finding | None:
         text += " Whether there are clusters at all (k = 1) was not tested."
     if rivals:
         text += f" Other indices prefer {listed(rivals)}."
-    is_plain = not rivals and choice.k < ks[-1] and ks[0] == 1
-    return Finding(topic, "good" if is_plain else "mixed", text)
+    is_plain = not (rivals or is_guess) and choice.k < ks[-1] and ks[0] == 1
+    return Finding(topic, "good" if is_plain else "mixed", text, "k is a best guess" * is_guess)
 
 
 def _noise(study: Study) -> Finding | None:

@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn import metrics
 from sklearn.cluster import DBSCAN, KMeans
+from sklearn.datasets import load_iris
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
@@ -43,6 +44,12 @@ def test_a_k_at_the_edge_of_those_tried_is_hedged(blobs):
     finding = cvf.report(blobs[0], ks=[2, 3], runs=2).findings["Number of clusters"]
     assert "there may be more" in finding
     assert "(k = 1) was not tested" in finding
+
+
+def test_a_close_call_is_in_the_headline():
+    report = cvf.report(load_iris().data, ks=range(1, 7), runs=2)
+    assert "k is a best guess" in report.verdict
+    assert "Other indices prefer 2." in report.findings["Number of clusters"]
 
 
 def test_scores_come_with_direction_and_meaning(blobs):
@@ -118,6 +125,7 @@ def test_other_forms_of_input_give_the_same_silhouette(blobs):
         cvf.report(pdist(data), groups, metric="precomputed"),
         cvf.report(sparse.csr_array(data), groups, indices="dunn"),
         cvf.report(data.tolist(), [(g, "x") for g in groups], weights=np.ones(120)),
+        cvf.report(data, iter(groups), truth=iter(groups)),
         cvf.report(data, groups, clusterer=DBSCAN(4), runs=2),
         cvf.report(
             pd.DataFrame(data, keys), pd.Series(groups, keys)[::-1], clusterer="ward", runs=2
