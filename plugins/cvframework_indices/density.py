@@ -4,7 +4,7 @@ import numpy as np
 
 import cvframework as cvf
 from cvframework import stats
-from cvframework_indices._traits import BY_FEATURE, IN_UNITS, NON_NEGATIVE, UNIT_FREE
+from cvframework_indices._traits import IN_UNITS, NON_NEGATIVE, UNIT_FREE
 
 
 @cvf.internal_index(
@@ -15,7 +15,7 @@ from cvframework_indices._traits import BY_FEATURE, IN_UNITS, NON_NEGATIVE, UNIT
     drifts_with_k=False,
     aliases=("density_based_clustering_validation",),
     source="Moulavi, Jaskowiak, Campello, Zimek and Sander, 2014",
-    **BY_FEATURE,
+    **UNIT_FREE | {"rotation_invariant": None},  # the axes matter, but only in a tie
 )
 def dbcv(gaps: stats.DensityGaps, census: stats.Census) -> cvf.Breakdown:
     """How much thinner the data is between clusters than anywhere inside them. Noise lowers it.
@@ -39,7 +39,7 @@ def dbcv(gaps: stats.DensityGaps, census: stats.Census) -> cvf.Breakdown:
     stats.census,
     best="min",
     bounds=NON_NEGATIVE,
-    drifts_with_k=True,
+    drifts_with_k=False,
     aliases=("widestgap",),
     source="Hennig, fpc",
     **IN_UNITS,

@@ -117,7 +117,9 @@ def mean_neighbor_distance(distances: stats.Floats, clusters: stats.Partition) -
     return cvf.Breakdown(_over_points(means, clusters), per_cluster=means, per_point=distances)
 
 
-@cvf.internal_index(*OWN, aliases=("cvnnd",), source="Hennig, fpc", **SPACING | UNIT_FREE)
+@cvf.internal_index(
+    *OWN, aliases=("cvnnd",), source="Hennig, fpc", **SPACING | UNIT_FREE | {"drifts_with_k": False}
+)
 def neighbor_distance_cv(distances: stats.Floats, clusters: stats.Partition) -> cvf.Breakdown:
     """How unevenly dense the clusters are inside.
 
