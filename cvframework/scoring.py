@@ -9,7 +9,7 @@ from cvframework.engine.sampling import score_sample
 from cvframework.index import ExternalIndex, HierarchicalIndex, InternalIndex
 from cvframework.metrics.choice import MetricLike
 from cvframework.registry import IndicesLike, select
-from cvframework.scores import ByLabel, Scores
+from cvframework.scores import Scores
 from cvframework.stats.matching import matched_names
 
 DEFAULT_EXTERNAL = ("adjusted_rand", "normalized_mutual_info", "f_measure", "purity")
@@ -59,7 +59,7 @@ def match(
     Noise has no entry, and nor has a cluster whose points' classes all went to other clusters.
     """
     problem = external_problem(truth, labels, weights=weights, noise=noise, truth_noise=truth_noise)
-    return dict(ByLabel(*problem.value(matched_names)))
+    return dict(zip(*problem.value(matched_names), strict=True))
 
 
 def evaluate(

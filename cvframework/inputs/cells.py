@@ -19,6 +19,9 @@ class Cells(NamedTuple):
     columns: Ints
     counts: Floats
 
+    def take(self, which: Array) -> "Cells":
+        return Cells(self.rows[which], self.columns[which], self.counts[which])
+
 
 def count_cells(first: Keys, second: Keys, weights: Floats | None) -> Cells:
     """The total weight of each pair of codes. Weights must be positive."""
@@ -34,15 +37,20 @@ def count_cells(first: Keys, second: Keys, weights: Floats | None) -> Cells:
 
 def locate(cells: Cells, first: Keys, second: Keys) -> Ints:
     """The cell of each pair of codes. Arbitrary for a pair that has none."""
-    width = len(second.names)
-    positions, wanted = cells.rows * width + cells.columns, first.codes * width + second.codes
-    if len(first.names) * width <= len(wanted):
-        grid = np.zeros(len(first.names) * width, np.intp)
+    length, width = len(first.values), len(second.names)
+    positions, size = cells.rows * width + cells.columns, len(first.names) * width
+    grid = np.zeros(size if size <= length else 0, np.intp)
+    if len(grid):
         grid[positions] = np.arange(len(positions))
-        return grid[wanted]
-    order = wanted.argsort()  # a search in order stays in the cache
-    wanted[order] = positions.searchsorted(wanted[order])
-    return wanted
+    found = np.empty(length, np.intp)
+    for block in spans(length, BLOCK):
+        wanted = first.take(block).codes * width + second.take(block).codes
+        if len(grid):
+            found[block] = grid[wanted]
+        else:
+            order = wanted.argsort()  # a search in order stays in the cache
+            found[block][order] = positions.searchsorted(wanted[order])
+    return found
 
 
 def _count_by_sorting(positions: Ints, weights: Floats | None) -> tuple[Ints, Array]:

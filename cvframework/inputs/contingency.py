@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from cvframework.arrays import Array, Floats, Ints
+from cvframework.inputs.encoding import plain
 
 
 @dataclass(eq=False)
@@ -23,7 +24,7 @@ class Parts:
     @property
     def count(self) -> np.float64:
         """How many sets there are."""
-        return self.copies.sum()
+        return np.float64(self.copies.sum())
 
     @cached_property
     def distinct(self) -> tuple[Floats, Floats]:
@@ -71,11 +72,12 @@ class Groups(Parts):
     def sum_within(self, per_cell: Array) -> Floats:
         """For each group, the sum over its cells."""
         totals = np.bincount(self.of_cell, self.cells.copies * per_cell, len(self.sizes))
-        return totals / self.copies
+        return np.asarray(totals / self.copies)
 
     def mean_within(self, per_cell: Array) -> Floats:
         """For each group, the mean over its points."""
-        return self.sum_within(self.cells.sizes * per_cell) / self.sum_within(self.cells.sizes)
+        totals = self.sum_within(self.cells.sizes * per_cell)
+        return np.asarray(totals / self.sum_within(self.cells.sizes))
 
     def max_within(self, per_cell: Array) -> Floats:
         """For each group, the largest value among its cells."""
@@ -96,10 +98,8 @@ class Groups(Parts):
         """The label of the group that each of these cells is in, or None for noise."""
         groups = self.of_cell[cells]
         is_named = groups < len(self.names)
-        if is_named.all():
-            return self.names[groups]
         names = np.full(len(cells), None)
-        names[is_named] = self.names[groups[is_named]]
+        names[is_named] = np.fromiter(plain(self.names[groups[is_named]]), object)
         return names
 
 

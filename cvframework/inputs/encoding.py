@@ -28,7 +28,7 @@ def integer_range(values: Array) -> tuple[int, int]:
 
 def encode_array(values: Array) -> Encoded:
     """For a NumPy array of numbers, times or fixed-width text."""
-    if len(values) < LONG or values.dtype.char not in "bBhHiIlLqQefdmMSU":
+    if len(values) < LONG or values.dtype.char not in "?bBhHiIlLqQefdmMSU":
         names, codes = np.unique(values, return_inverse=True)
         return codes, names
     import pyarrow as pa
@@ -62,7 +62,9 @@ def _encode_text(values: Sequence[str]) -> Encoded:
 
     buffers = [None, pa.py_buffer(np.append(0, ends + 1)), pa.py_buffer(text)]
     encoded = pa.Array.from_buffers(pa.large_string(), len(values), buffers).dictionary_encode()
-    return _indices(encoded), np.array([name[:-1] for name in encoded.dictionary.to_pylist()], "O")
+    _, offsets, letters = encoded.dictionary.buffers()
+    end = np.frombuffer(offsets, np.int64)[len(encoded.dictionary)]
+    return _indices(encoded), np.array(letters[: end - 1].to_pybytes().decode().split("\0"), object)
 
 
 def encode_arrow(column: Any) -> Encoded:

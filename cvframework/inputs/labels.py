@@ -5,7 +5,6 @@ from array import array
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from cvframework.arrays import Array, Bools, Ints
 from cvframework.errors import InputError
 from cvframework.inputs import encoding
 
-MOST_FRACTIONAL_LABELS = 20  # a few values such as 0.5 may be names, but more are measurements
+MOST_FRACTIONS = 20  # a few values such as 0.5 may be names, but more are measurements
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +61,12 @@ def read_keys(labels: Any, argument: str, *, batch: bool = False) -> Keys:
             return Keys(column, low, np.arange(low, high + 1))
 
     codes, names = _encode(column, argument)
-    if (unusual := _unusual(names)).any():
-        missing = np.zeros(len(names), bool)
-        missing[unusual] = [_is_missing(name, argument) for name in names[unusual]]
+    missing, fractional = _flaws(names, argument)
+    if missing.any():
         _refuse_missing(missing[codes], argument)
-        if str(getattr(column, "dtype", "")) != "category":
-            _refuse_continuous(names, None if batch else len(codes), argument)
+    if fractional.any() and str(getattr(column, "dtype", "")) != "category":
+        mostly_distinct = not batch and 2 * len(names) > len(codes)
+        _refuse_continuous(names[fractional], 0 if mostly_distinct else MOST_FRACTIONS, argument)
     codes, names = encoding.in_order(codes, names)
     return Keys(codes, 0, names)
 
@@ -90,6 +89,10 @@ def _as_column(labels: Any, argument: str) -> Any:
         labels = labels.to_numpy() if isinstance(labels.dtype, np.dtype) else labels.array
     if pandas and isinstance(labels, pandas.api.extensions.ExtensionArray):
         return labels
+    if (polars := sys.modules.get("polars")) and isinstance(labels, polars.Series):
+        if str(labels.dtype) in ("Object", "Int128", "UInt128"):  # types that Arrow lacks
+            return labels.to_list()
+        labels = labels.to_arrow()
     if hasattr(labels, "__arrow_c_stream__") or hasattr(labels, "__arrow_c_array__"):
         return _from_arrow(labels, argument)
     if hasattr(labels, "__array__") or isinstance(labels, range):
@@ -105,8 +108,6 @@ def _as_column(labels: Any, argument: str) -> Any:
 def _from_arrow(labels: Any, argument: str) -> Any:
     import pyarrow as pa
 
-    if hasattr(labels, "to_arrow"):  # Polars' own stream has string views, which Arrow hashes worse
-        labels = labels.to_arrow()
     column = pa.chunked_array(labels if hasattr(labels, "__arrow_c_stream__") else [labels])
     if column.null_count:
         _refuse_missing(column.is_null().to_numpy(), argument)
@@ -116,6 +117,9 @@ def _from_arrow(labels: Any, argument: str) -> Any:
 
 def _encode(column: Any, argument: str) -> encoding.Encoded:
     if isinstance(column, np.ndarray):
+        if column.dtype.kind == "f":  # the first rows spare the work of numbering measurements
+            first = np.unique(column[:1000])
+            _refuse_continuous(first[first > np.floor(first)], MOST_FRACTIONS, argument)
         if column.dtype.kind not in "OTV":
             return encoding.encode_array(column)
         column = column.tolist()
@@ -134,11 +138,18 @@ def _encode(column: Any, argument: str) -> encoding.Encoded:
     return codes, np.fromiter(names.tolist(), object, len(names))
 
 
-def _unusual(names: Array) -> Bools:
-    """Which names may be missing or fractional."""
-    if names.dtype == object:
-        return ~np.fromiter(map({int, str}.__contains__, map(type, names)), bool, len(names))
-    return np.asarray(names != (np.floor(names) if names.dtype.kind == "f" else names))
+def _flaws(names: Array, argument: str) -> tuple[Bools, Bools]:
+    """Which names stand for a missing value, and which are numbers that are not whole."""
+    missing, fractional = np.zeros((2, len(names)), bool)
+    if names.dtype.kind == "f":
+        return np.isnan(names), names != np.floor(names)
+    if names.dtype != object:
+        return names != names, fractional
+    if not set(map(type, names)) <= {str, int}:
+        for position, name in enumerate(names):
+            missing[position] = _is_missing(name, argument)
+            fractional[position] = isinstance(name, float | np.floating) and name != np.floor(name)
+    return missing, fractional
 
 
 def _is_missing(name: Any, argument: str) -> bool:
@@ -159,14 +170,11 @@ def _refuse_missing(missing: Bools, argument: str) -> None:
         )
 
 
-def _refuse_continuous(names: Array, rows: int | None, argument: str) -> None:
-    numbers: list[Any] = [name for name in names.tolist() if isinstance(name, Number)]
-    fractions = [number for number in numbers if isinstance(number, complex) or number % 1]
-    mostly_distinct = rows is not None and 2 * len(numbers) > rows
-    if len(fractions) > MOST_FRACTIONAL_LABELS or (fractions and mostly_distinct):
+def _refuse_continuous(fractions: Array, allowed: int, argument: str) -> None:
+    if len(fractions) > allowed:
         raise InputError(
-            f"{argument} has continuous values, such as {fractions[0]}, which are measurements "
-            "and not groups. Pass each row's group or, if these do name groups, make them text."
+            f"{argument} has continuous values, such as {fractions[0]}, which look like "
+            "measurements. Pass each row's group or, if these do name groups, make them text."
         )
 
 

@@ -17,7 +17,7 @@ FIX = "Give counts, with a row for each class and a column for each cluster."
 
 def read_table(table: Any) -> Tally:
     """From nested lists, an array, a sparse matrix or a data frame. No label in it is noise."""
-    values = table.tocoo() if is_sparse(table) else _dense(table)
+    values: Any = table.tocoo() if is_sparse(table) else _dense(table)
     if values.ndim != 2:
         raise InputError(f"table has shape {values.shape}. {FIX}")
     if values.dtype.kind not in "biuf":

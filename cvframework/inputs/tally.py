@@ -51,7 +51,7 @@ class Tally(NamedTuple):
         if not self.fractions:
             return self.cells
         (rows, columns, weights), copies = self.fractions
-        return Cells(*map(np.append, self.cells, (rows, columns, weights * copies)))
+        return Cells._make(map(np.append, self.cells, (rows, columns, weights * copies)))
 
 
 def read_pairing(truth: Any, labels: Any, weights: Any = None, *, batch: bool = False) -> Pairing:
@@ -62,7 +62,7 @@ def read_pairing(truth: Any, labels: Any, weights: Any = None, *, batch: bool = 
         return read_keys(*side, batch=batch)
 
     sides = [(truth, "truth"), (labels, "labels")]
-    shape = (len(truth),) if isinstance(truth, list | tuple) else getattr(truth, "shape", ())
+    shape: Any = (len(truth),) if isinstance(truth, list | tuple) else getattr(truth, "shape", ())
     is_long = len(shape) == 1 and shape[0] > encoding.BLOCK
     classes, clusters = parallel_map(read, sides, label="Reading") if is_long else map(read, sides)
     length = len(classes.values)
@@ -123,9 +123,9 @@ def keep_apart(tally: Tally, is_noise: Bools) -> Tally:
     assert tally.fractions
     loose, copies = tally.fractions
     summed = np.append(np.ones(len(tally.cells.counts), bool), ~is_noise)
-    rows, columns, counts = (each[summed] for each in tally.all_cells())
+    rows, columns, counts = tally.all_cells().take(summed)
     truth, labels = Keys(rows, 0, tally.class_names), Keys(columns, 0, tally.cluster_names)
-    fractions = Fractions(Cells(*(each[is_noise] for each in loose)), copies[is_noise])
+    fractions = Fractions(loose.take(is_noise), copies[is_noise])
     return tally._replace(cells=count_cells(truth, labels, counts), fractions=fractions)
 
 
@@ -143,7 +143,7 @@ def _gather(cells: Cells, copies: Floats) -> Fractions:
     examples = np.empty(places.max() + 1, np.intp)
     examples[places] = np.arange(len(places))
     totals = np.asarray(np.bincount(places, copies), np.float64)
-    return Fractions(Cells(*(each[examples] for each in cells)), totals)
+    return Fractions(cells.take(examples), totals)
 
 
 def _in_common(parts: list[tuple[Array, Ints]]) -> Keys:

@@ -1,7 +1,7 @@
 """The best one-to-one matching of classes to clusters.
 
-SciPy's dense solver needs the whole table, and its sparse one takes time in the square of the
-number of groups. This one looks only at the cells near each class that it adds.
+SciPy's dense solver needs the whole table, and its sparse one is slow among many thousands of
+groups. This one looks only at the cells near each group that it adds.
 """
 
 import heapq
@@ -19,6 +19,7 @@ from cvframework.stats.table import contingency
 
 NONE = -1
 ROWS_PER_STEP = 1024
+VISITS_PER_CALL = 2**19  # then the compiled loop returns, so that Ctrl-C is noticed
 
 
 def best_matching(table: Contingency, gains: Array) -> Floats:
@@ -36,12 +37,15 @@ def best_matching(table: Contingency, gains: Array) -> Floats:
     state = held, np.full(width, NONE), np.zeros(height), np.zeros(width)
     search = np.full(width, np.inf), np.full(width, NONE)
 
-    # In their own order, the rows of a long chain of overlaps could each search all of it.
+    # Rows with few choices go first. Shuffled, or each in a long chain could search all of it.
     newcomers = np.random.default_rng(0).permutation(height)
+    newcomers = newcomers[np.argsort(np.diff(starts)[newcomers], kind="stable")]
     steps = spans(height, ROWS_PER_STEP)
     with progress(len(steps), "Matching") as advance:
         for step in steps:
-            _add_rows(newcomers[step], graph, state, search)
+            waiting = newcomers[step]
+            while len(waiting):
+                waiting = waiting[_add_rows(waiting, graph, state, search) :]
             advance()
 
     chosen = order[held[held != NONE]]
@@ -67,16 +71,20 @@ def matched_names(table: Contingency) -> tuple[Array, Array]:
 
 
 @compiled
-def _add_rows(newcomers: Ints, graph: Any, state: Any, search: Any) -> None:
+def _add_rows(newcomers: Ints, graph: Any, state: Any, search: Any) -> int:
     """The Hungarian method: Dijkstra's search finds each row the cheapest chain of exchanges.
 
     A row's profit plus a column's price never falls below their cell's gain, and equals it where
     they are matched. A chain ends at a free column, or at a row that gives up its profit.
+    Returns how many rows it added.
     """
     starts, rows, columns, gains = graph
     held, owners, profits, prices = state  # each row's cell, and each column's row
     costs, reached_by = search
-    for newcomer in newcomers:
+    visits = 0
+    for added, newcomer in enumerate(newcomers):
+        if visits > VISITS_PER_CALL:
+            return added
         for cell in range(starts[newcomer], starts[newcomer + 1]):
             profits[newcomer] = max(profits[newcomer], gains[cell] - prices[columns[cell]])
         row, cost = newcomer, 0.0
@@ -103,6 +111,7 @@ def _add_rows(newcomers: Ints, graph: Any, state: Any, search: Any) -> None:
             cost, _, column = heapq.heappop(queue)
             row = owners[column]
 
+        visits += len(seen)
         profits[newcomer] -= cheapest
         for column in seen:
             rise = max(0.0, cheapest - costs[column])
@@ -118,3 +127,4 @@ def _add_rows(newcomers: Ints, graph: Any, state: Any, search: Any) -> None:
                 break
             cell = reached_by[columns[given_up]]
             row = rows[cell]
+    return len(newcomers)

@@ -70,14 +70,19 @@ def reduced_mutual_info(table: stats.Contingency, info: stats.Information) -> fl
     return _reduced(table.n, info.mutual, table.cells, table.classes, table.clusters)
 
 
-@cvf.external_index(stats.whole_counts, stats.information, aliases=("nrmi",), identical=1, **TRAITS)
+@cvf.external_index(stats.whole_counts, stats.information, aliases=("nrmi",), **TRAITS)
 def normalized_reduced_mutual_info(table: stats.Contingency, info: stats.Information) -> float:
     """Reduced mutual information, scaled so that identical partitions score 1.
 
     2 R(classes, clusters) / (R(classes, classes) + R(clusters, clusters)), where R is
-    reduced_mutual_info. Among tiny groups R's estimate can take this above 1.
+    reduced_mutual_info. R rests on an estimate, which among tiny groups can take this above 1.
+    It is undefined where the estimate makes a partition's R with itself negative.
     """
     n, classes, clusters = table.n, table.classes, table.clusters
     of_classes = _reduced(n, info.classes, classes, classes, classes)
     of_clusters = _reduced(n, info.clusters, clusters, clusters, clusters)
+    cvf.require(
+        min(of_classes, of_clusters) >= 0 or table.is_identical(),
+        "its estimate of the number of tables fails among so many tiny groups",
+    )
     return 2 * _reduced(n, info.mutual, table.cells, classes, clusters) / (of_classes + of_clusters)

@@ -152,6 +152,11 @@ def test_fractional_counts_keep_proportions_and_refuse_pairs(table):
     assert all("fractional" in scores.undefined[name] for name in COUNTING)
 
 
+def test_reduced_information_is_not_scaled_by_a_failed_estimate():
+    with pytest.raises(cvf.UndefinedIndexError, match="tiny groups"):  # the formula gives 82
+        cvf.get("nrmi")([0, 1, 2, 3, 4, 5, 6], [0, 0, 1, 2, 3, 4, 0])
+
+
 def test_more_points_than_floats_can_count():
     scores = cvf.compare_table([[3e17, 1e17], [1e17, 3e17]], ["rand", "purity"])
     assert "limit" in scores.undefined["rand"]

@@ -79,6 +79,8 @@ FORMS = {
     "pandas categorical": lambda c: pd.Categorical(c, categories=range(9, -2, -1)),
     "pandas intervals": lambda c: pd.cut(c, 7),
     "polars": pl.Series,
+    "polars objects": lambda c: pl.Series([divmod(x, 3) for x in c.tolist()], dtype=pl.Object),
+    "polars 128-bit": lambda c: pl.Series(c, dtype=pl.Int128),
     "polars text": lambda c: pl.Series(words(c)),
     "polars categorical": lambda c: pl.Series(words(c)).cast(pl.Categorical),
     "polars enum": lambda c: pl.Series(words(c)).cast(pl.Enum(words(np.arange(7)).tolist())),

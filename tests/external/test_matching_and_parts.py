@@ -51,6 +51,13 @@ def test_a_class_that_is_all_noise_has_no_cluster():
     assert parts["f_measure.cluster"] == {"a": 3, "b": None}
 
 
+def test_a_time_stays_a_time():
+    times = np.array([1, 1, 2], "datetime64[ns]")
+    named = cvf.compare(list("aab"), times).per_class["f_measure.cluster"]
+    assert isinstance(named["b"], np.datetime64)
+    assert cvf.match(list("aab"), times) == {times[0]: "a", times[2]: "b"}
+
+
 def test_beta_weighs_recall():
     def f2(precision, recall):
         return 5 * precision * recall / (4 * precision + recall)

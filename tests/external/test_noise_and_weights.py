@@ -86,7 +86,7 @@ def test_merging_keeps_names_of_different_types_apart():
 def test_a_billion_noise_points_are_not_written_out():
     noise = 10**9
     scores = cvf.compare([0, 0, 1], [0, -1, 1], "all", weights=[4, noise, 6])
-    assert not scores.undefined
+    assert list(scores.undefined) == ["normalized_reduced_mutual_info"]
     assert scores["jaccard"] == pytest.approx(21 / ((noise + 4) * (noise + 3) / 2 + 15), abs=0)
     assert scores["accuracy"] == pytest.approx(10 / (noise + 10), abs=0)
     assert scores["purity"] == scores["homogeneity"] == 1

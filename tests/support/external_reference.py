@@ -212,8 +212,9 @@ def _information(t):
         return factorials([n, *counts]) - factorials(t.r + t.m) - _log_tables(t.r, t.m)
 
     def normalized_reduced():
-        most = factorials([n, n]) - factorials(t.r + t.m)
-        return 2 * reduced() / round(most - _log_tables(t.r, t.r) - _log_tables(t.m, t.m), 18)
+        own = [round(factorials([n]) - factorials(s) - _log_tables(s, s), 18) for s in (t.r, t.m)]
+        impossible = min(own) < 0 and _clean(hj - i)  # more tables than ways to label the points
+        return 2 * reduced() / (0 if impossible else sum(own))
 
     return {
         "mutual_info": lambda: i,
