@@ -24,6 +24,9 @@ COMMANDS = {
     "list": "list the indices, filtered by their traits",
     "describe": "explain an index",
     "plugins": "list the plugins, and why any failed to load",
+    "check": "test the traits that an index declares",
+    "audit": "find which properties an index has",
+    "new-plugin": "start a package for an index of your own",
 }
 
 

@@ -44,7 +44,7 @@ def _load(entry: "EntryPoint") -> Plugin:
     assert entry.dist
     plugin = Plugin(entry.name, entry.dist.name, entry.dist.version)
     try:
-        offered = _offered_by(entry.load())
+        offered = offered_by(entry.load())
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         message = f"Skipped the plugin {plugin.name!r} of {plugin.distribution}. {cause}"
@@ -53,7 +53,7 @@ def _load(entry: "EntryPoint") -> Plugin:
     return replace(plugin, indices=tuple(replace(i, plugin=plugin.distribution) for i in offered))
 
 
-def _offered_by(module: object) -> list[Index]:
+def offered_by(module: object) -> list[Index]:
     manager = pluggy.PluginManager(hookspecs.PROJECT)
     manager.add_hookspecs(hookspecs)
     manager.register(module)
