@@ -72,12 +72,12 @@ class Groups(Parts):
     def sum_within(self, per_cell: Array) -> Floats:
         """For each group, the sum over its cells."""
         totals = np.bincount(self.of_cell, self.cells.copies * per_cell, len(self.sizes))
-        return np.asarray(totals / self.copies)
+        return np.asarray(totals, np.float64) / self.copies
 
     def mean_within(self, per_cell: Array) -> Floats:
         """For each group, the mean over its points."""
         totals = self.sum_within(self.cells.sizes * per_cell)
-        return np.asarray(totals / self.sum_within(self.cells.sizes))
+        return totals / self.sum_within(self.cells.sizes)
 
     def max_within(self, per_cell: Array) -> Floats:
         """For each group, the largest value among its cells."""
