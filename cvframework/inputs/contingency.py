@@ -65,7 +65,7 @@ class Groups(Parts):
     @cached_property
     def outside(self) -> Floats:
         """For each group, the number of points not in it, accurate for a giant group too."""
-        n = self.points.sum()
+        n = float(self.points.sum())
         is_most = self.sizes > 0.75 * n
         return np.where(is_most, self.points[~is_most].sum(), n - self.sizes)
 
