@@ -50,7 +50,7 @@ class Chunks:
         return graph, [graph.call(function, chunk, *values) for chunk in parts(self.handle)]
 
     def persisted(self) -> Self:
-        return replace(self, handle=self.handle.persist())
+        return replace(self, handle=self.handle.persist(optimize_graph=False))
 
 
 def line_up(**arguments: Any) -> Chunks:

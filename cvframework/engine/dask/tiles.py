@@ -69,7 +69,7 @@ class DistancesOnDask(Distances):
         for b, band in enumerate(bands):
             pieces = List(*(graph.call(getitem, dealt[i], b) for i in places[b]))
             joined.append(graph.call(_join, band.start, self.order[band], pieces))
-        return graph.collect(joined).persist()
+        return graph.collect(joined).persist(optimize_graph=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,8 +56,10 @@ def split_folder(source: Source) -> list[Piece]:
                 partitioning=ds.HivePartitioning.discover(),
             ),
         )
-        schema = pa.unify_schemas(factory.inspect_schemas(), promote_options="permissive")
-        fragments = list(factory.finish(schema).get_fragments())
+        dataset = factory.finish()
+        fragments = list(dataset.get_fragments())
+        schemas = [dataset.schema, *(fragment.physical_schema for fragment in fragments)]
+        schema = pa.unify_schemas(schemas, promote_options="permissive")
     pieces = []
     for fragment in fragments:
         shown = Path(source.path, Path(fragment.path).relative_to(root))
