@@ -31,7 +31,9 @@ def sweep_problem(
 
 def by_cluster_count(data: Any, labelings: Any, noise: object = "auto") -> dict[int, Any]:
     """The caller's labelings in the data's row order, keyed by their rising number of clusters."""
-    found, names, rows = {}, {}, read_data(data).shape[0]
+    found: dict[int, Any] = {}
+    names: dict[int, str] = {}
+    rows = read_data(data).shape[0]
     for key, labels in read_labelings(labelings, "labelings").items():
         name = f"labelings[{key!r}]"
         labels = align({"data": data, name: labels})[1]

@@ -75,6 +75,8 @@ def choose_k(
     k, backers = _elect(ballots) if ballots else (next(iter(labelings)), [])
     rivals = Counter(pick.k for pick in picks.values() if pick.clear and pick.k != k)
     evidence = [_verdict(k, backers, picks, list(labelings))]
+    if len(labelings) > 1 and k == max(labelings) and not notes:
+        evidence[0] += " That is the largest k tried: try larger ones too."
     evidence += [
         f"{name}: {pick.reason or f'it picks k={pick.k}'}." for name, pick in picks.items()
     ]
@@ -158,8 +160,12 @@ def _elect(ballots: Mapping[Index, Pick]) -> tuple[int, list[str]]:
 def _verdict(k: int, backers: list[str], picks: Mapping[str, Pick], ks: list[int]) -> str:
     if len(ks) == 1:
         return f"k = {k}, the only value that could be tried."
-    verdict = f"The evidence points to {k} clusters" if k > 1 else "There are no distinct clusters"
+    verdict = (
+        f"The evidence points to {k} clusters"
+        if k > 1
+        else "The evidence shows no distinct clusters"
+    )
     if not picks[backers[0]].clear:
         verdict += ", but that is not clear"
-    verdict += f" (k = {k}, by {listed(backers)})."
-    return verdict + (" That is the largest k tried: try larger ones too." if k == ks[-1] else "")
+    by = listed(backers) if len(backers) <= 4 else f"{len(backers)} of the indices"
+    return f"{verdict} (k = {k}, by {by})."

@@ -53,7 +53,8 @@ class Clusterer:
 
 def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Clusterer]:
     """The points as the clusterer sees them, after any steps of a pipeline, and the clusterer."""
-    whole_number(seed, "seed", 0)
+    if whole_number(seed, "seed", 0) >= 2**32:
+        raise InputError(f"seed is {seed}. Give one below 2**32, as scikit-learn requires.")
     if isinstance(clusterer, str):
         if clusterer not in NAMED:
             raise InputError(

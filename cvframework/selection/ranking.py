@@ -101,7 +101,7 @@ def _vote(
 
     ranks = {index: places([merit(index, each) for each in scores]) for index in judges}
     mean_places, weights = consensus(ranks, clusters)
-    order = np.lexsort((sum(ranks.values()), mean_places.round(9)))
+    order = np.lexsort((np.sum(list(ranks.values()), axis=0), mean_places.round(9)))
 
     def by_name(values: Sequence[Any] | Floats) -> dict[Any, Any]:
         return {names[position]: values[position] for position in order}

@@ -135,7 +135,7 @@ def _whiten(sample: Floats) -> Floats:
 
 def _score(problem: Problem, index: Index) -> Scores:
     [scores] = score([problem], [index])
-    scores.per_point = scores.per_cluster = scores.per_class = ByIndex({}, {})  # many are kept
+    scores.per_point = ByIndex({}, {})  # every run's scores are kept, so they must be small
     return scores
 
 

@@ -67,6 +67,9 @@ def icl(sweep: stats.Sweep, likelihood: Curve) -> stats.Pick:
     curve = {k: value for k, value in likelihood.items() if k in sweep.labelings}
     cvf.require(curve, "it needs three points for each cluster")
     k, *others = sorted(curve, key=lambda k: -curve[k])
+    if k > 1 and 1 in curve and curve[k] - curve[1] < CLEAR_LEAD:
+        reason = f"k={k} describes the data better than k=1 by no more than chance allows"
+        return stats.Pick(1, curve, reason, clear=False)
     reason = f"k={k} describes the data best as distinct Gaussian groups"
     lead = curve[k] - curve[others[0]] if others else np.inf
     if others:

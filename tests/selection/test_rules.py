@@ -76,3 +76,10 @@ def test_a_rule_is_called_on_labelings():
     assert cvf.get("elbow")(TEN, labelings) == 10
     with pytest.raises(cvf.UndefinedIndexError, match="needs a clusterer"):
         cvf.get("gap_statistic")(TEN, labelings)
+
+
+def test_a_narrow_lead_over_one_cluster_is_not_enough():
+    samples = np.random.default_rng(0).random((60, 40, 2))
+    choices = [cvf.choose_k(data, "ward", range(1, 5), indices="icl") for data in samples]
+    narrow = [c for c in choices if 0 < max(c.curves["icl"].values()) - c.curves["icl"][1] < 3]
+    assert {(choice.k, choice.clear["icl"]) for choice in narrow} == {(1, False)}

@@ -114,15 +114,24 @@ def test_bad_references(references, message):
         cvf.stability([0, 0, 1], references)
 
 
-@pytest.mark.parametrize("k", [2, 3, 4])
-def test_kmeans_clusters_are_flagged_where_wrongly_merged_or_split(k):
-    data, _ = round_clusters(size=100)
-    labels = KMeans(k, n_init=5, random_state=0).fit_predict(data)
-    flagged = set(cvf.stability(labels, cvf.resample(data, "kmeans", k=k, runs=30)).notes)
-    wrong = {c for c in range(k) if abs((labels == c).sum() - 100) > 20}
-    assert len(wrong) == {2: 1, 3: 0, 4: 2}[k]
-    assert wrong <= flagged
-    assert k == 2 or flagged == wrong
+def test_a_local_optimum_of_kmeans_has_its_merged_and_split_clusters_flagged():
+    data, _ = round_clusters([[0, 0], [20, 0], [28, 0], [0, 20]])
+    stuck = KMeans(4, init=[[-1, 0], [1, 0], [24, 0], [0, 20]]).fit_predict(data)
+    scores = cvf.stability(stuck, cvf.resample(data, "kmeans", k=4, runs=10))
+    assert list(scores.notes) == [0, 1, 2]
+    assert "fragment" in scores.notes[0]
+    assert "merge" in scores.notes[2]
+    assert scores.verdicts[3] == "highly stable"
+
+
+def test_too_many_clusters_are_mostly_flagged_by_references_with_the_same_k():
+    def is_flagged(k, seed):
+        data, model = round_clusters(seed=seed)[0], KMeans(k, n_init=2, random_state=seed)
+        references = cvf.resample(data, model, runs=15)
+        return bool(cvf.stability(model.fit_predict(data), references).notes)
+
+    assert sum(is_flagged(4, seed) for seed in range(10)) > 5
+    assert not any(is_flagged(3, seed) for seed in range(10))
 
 
 def test_resampling_depends_on_the_seed_and_not_on_the_threads():
