@@ -20,7 +20,7 @@ from harness import duration, print_header, print_row, print_setup
 LABELS, POINTS, PAIRED = 500_000_000, 100_000_000, 100_000
 CLASSES, CLUSTERS, FEATURES = 1000, 100, 8
 KEPT = 0.7  # the share of rows whose cluster is their class; the others get any
-CLIENT_MB, WORKER_MB = 500, 1000
+CLIENT_MB, WORKER_MB = 500, 1500
 CENTRES = 4 * np.random.default_rng(0).normal(size=(CLUSTERS, FEATURES))
 
 

@@ -88,7 +88,7 @@ class InternalAccumulator(Accumulator[_Summary]):
         super()._add(new)
 
     def _measure(self, batch: Batch, chosen: Bools) -> Shapes | None:
-        weights = chosen * (1.0 if batch.weights is None else batch.weights)
+        weights = np.where(chosen, 1.0 if batch.weights is None else batch.weights, 0.0)
         if not weights.any():
             return None
         clusters, census, kept = read_partition(batch.labels, weights, None)

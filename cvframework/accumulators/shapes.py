@@ -62,8 +62,10 @@ class Shapes:
             # A part's scatter is about its own centroids. This moves it to those of the whole.
             steps = (own.anchors - total.anchors[place]) + (own.offsets - total.offsets[place])
             steps *= np.sqrt(own.sizes)[:, None]
+            assert part.within is not None
             within += part.within + steps.T @ steps
             if scatters is not None:
+                assert part.scatters is not None  # it has no more clusters than the whole
                 scatters[place] += part.scatters + steps[:, :, None] * steps[:, None, :]
         return cls(names, total, within, scatters)
 

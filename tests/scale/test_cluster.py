@@ -1,5 +1,6 @@
 """A real cluster of two worker processes."""
 
+import asyncio
 import os
 import signal
 import subprocess
@@ -88,6 +89,14 @@ def test_both_workers_share_a_pass_and_the_client_takes_no_part(client, source):
     data, _, labels = lazy()
     plugin(data, labels)
     assert seen == set(client.run(os.getpid).values())
+
+
+def test_the_workers_let_go_of_the_rows_after_a_call(client):
+    data, _, labels = lazy()
+    before = set(client.refcount)
+    cvf.evaluate(data, labels)
+    client.sync(asyncio.sleep, 0.1)  # futures are released in the client's event loop
+    assert set(client.refcount) == before
 
 
 def test_a_plugin_from_a_script_reaches_the_workers(cluster):

@@ -1,11 +1,13 @@
 """Dask collections on the threaded scheduler, against the same rows in memory."""
 
 import itertools
+import re
 import subprocess
 import sys
 import threading
 import tracemalloc
 from operator import add
+from pathlib import Path
 
 import dask
 import dask.array as da
@@ -186,7 +188,7 @@ def spoilt(values, row, value):
         ({"labels": chunked(LABELS[1:], 70)}, "labels has 299 rows but data has 300"),
         ({"labels": chunked(DATA, 70)}, "has shape"),
         ({"labels": dask.delayed(LABELS)}, "Give a Dask array"),
-        ({"labels": 3}, "no length"),
+        ({"labels": set(range(300))}, "cannot be cut"),
         ({"data": da.zeros((0, 2)), "labels": []}, "empty"),
         ({"data": spoilt(DATA, np.argmax(LABELS), 0), "metric": "cosine"}, "all zeros"),
         ({"metric": "precomputed"}, "does not take Dask"),
@@ -200,3 +202,12 @@ def test_bad_input(arguments, message):
 def test_dask_is_not_imported_without_a_collection():
     code = "import sys, cvframework as c; c.compare([0], [0]); print('dask' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_manual_s_examples_run(capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "scale.md").read_text()
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(example, {})
+    printed = capsys.readouterr().out
+    assert "95% interval" in printed
+    assert "undefined" not in printed

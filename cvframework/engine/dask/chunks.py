@@ -95,8 +95,10 @@ def _take(values: Any, span: slice) -> Any:
 
 def _length(name: str, values: Any) -> int:
     try:
+        _take(values, slice(0))
         return int(values.shape[0]) if is_sparse(values) else len(values)
-    except TypeError:
+    except (TypeError, LookupError):
         raise InputError(
-            f"{name} has no length. Give an array with a value for each row."
+            f"{name} is a {type(values).__name__}, which cannot be cut into chunks. Give an "
+            "array with a value for each row."
         ) from None

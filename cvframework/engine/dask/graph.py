@@ -10,7 +10,7 @@ from dask.delayed import Delayed
 from dask.highlevelgraph import HighLevelGraph
 from dask.task_spec import Alias, DataNode, List, Task, TaskRef
 
-FAN_IN = 8  # how many partial results one task merges
+FAN_IN = 4  # how many partial results one task merges
 
 
 class Graph:

@@ -1,7 +1,8 @@
 """Poses the problems of `compare` and `evaluate` on Dask collections."""
 
-from collections.abc import Sequence
-from functools import cached_property
+import weakref
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,55 +64,49 @@ def internal_problem(
     if not census.rows:
         return None
     rows = RowsOnDask(chunks, census, counts.features)
-    return _OnDask(rows, _fit(metric, rows, typical), weighted=counts.weighted).problem
+    return _problem(rows, _fit(metric, rows, typical), weighted=counts.weighted)
 
 
-class _OnDask:
+def _problem(rows: RowsOnDask, metric: Metric, *, weighted: bool) -> Problem:
     """Only an index over pairs of points may gather the labels, and none the coordinates."""
+    stays = UndefinedIndexError(
+        "it needs all rows or all distances in one place, and they stay on Dask's workers"
+    )
+    parts: dict[Statistic[Any], Callable[[Partition], Any]] = {
+        given.clusters: lambda clusters: clusters,
+        given.labels: lambda clusters: read_only(clusters.codes),
+    }
+    if weighted:
+        parts[given.weights] = lambda clusters: read_only(clusters.weights)
 
-    def __init__(self, rows: RowsOnDask, metric: Metric, *, weighted: bool) -> None:
-        self.rows, self.metric = rows, metric
-        census = rows.census
-        self.stays = UndefinedIndexError(
-            "it needs all rows or all distances in one place, and they stay on Dask's workers"
-        )
-        self.per_row: dict[Statistic[Any], Any] = {
-            given.clusters: lambda: self._gathered(lambda clusters: clusters),
-            given.labels: lambda: self._gathered(lambda clusters: read_only(clusters.codes)),
-        }
-        if weighted:
-            self.per_row[given.weights] = lambda: self._gathered(lambda c: read_only(c.weights))
-        self.problem = Problem(
-            {given.census: census, given.metric: metric, given.rows: rows}
-            | dict.fromkeys(NEVER_GATHERED, self.stays),
-            {given.distances: self._distances, **self.per_row},
-            coverage=census.coverage,
-            cluster_names=census.names,
-            refusal=self._refusal,
-        )
+    def refusal(goal: Statistic[Any]) -> Exception | None:
+        may_gather = given.distances in goal.closure or goal.closure.isdisjoint(parts)
+        return None if may_gather and goal.closure.isdisjoint(NEVER_GATHERED) else stays
 
-    def _refusal(self, goal: Statistic[Any]) -> Exception | None:
-        uses = goal.closure
-        may_gather = given.distances in uses or uses.isdisjoint(self.per_row)
-        return None if may_gather and uses.isdisjoint(NEVER_GATHERED) else self.stays
-
-    def _distances(self) -> DistancesOnDask:
+    def distances() -> DistancesOnDask:
         require(
-            self.rows.chunks.rows <= MAX_ROWS_FOR_PAIRS,
+            rows.chunks.rows <= MAX_ROWS_FOR_PAIRS,
             f"it looks at all pairs of points, for which the limit on Dask is "
             f"{MAX_ROWS_FOR_PAIRS:,} rows; sample= estimates the silhouette and its like",
         )
-        return DistancesOnDask(self.rows, self.metric, self._clusters.order())
+        clusters, positions = rows.gather_clusters()
+        unheld.kept = positions, rows.chunks.rows
+        return DistancesOnDask(rows, metric, clusters)
 
-    def _gathered(self, part: Any) -> Steps[Any]:
-        yield given.distances  # which is undefined past the limit, and under sample=
-        return part(self._clusters)
+    def gathered(part: Callable[[Partition], Any]) -> Steps[Any]:
+        pairs: DistancesOnDask = yield given.distances  # undefined past the limit or under sample=
+        return part(pairs.clusters)
 
-    @cached_property
-    def _clusters(self) -> Partition:
-        clusters, positions = self.rows.gather_clusters()
-        self.problem.kept = positions, self.rows.chunks.rows
-        return clusters
+    known = {given.census: rows.census, given.metric: metric, given.rows: rows}
+    problem = Problem(
+        known | dict.fromkeys(NEVER_GATHERED, stays),
+        {given.distances: distances} | {s: partial(gathered, part) for s, part in parts.items()},
+        coverage=rows.census.coverage,
+        cluster_names=rows.census.names,
+        refusal=refusal,
+    )
+    unheld = weakref.proxy(problem)  # a cycle would keep the workers' copies of the rows alive
+    return problem
 
 
 def _fit(metric: MetricLike, rows: RowsOnDask, typical: Matrix) -> Metric:
@@ -119,13 +114,16 @@ def _fit(metric: MetricLike, rows: RowsOnDask, typical: Matrix) -> Metric:
     if name not in ("seuclidean", "mahalanobis") or is_sparse(typical):
         points, fit = read_points(typical, metric)
         return fit(points, np.ones(len(points)))
-    plain, sizes = _OnDask(rows, Euclidean("euclidean", typical), weighted=False), rows.census.sizes
+    plain, sizes = (
+        _problem(rows, Euclidean("euclidean", typical), weighted=False),
+        rows.census.sizes,
+    )
     try:
-        squares = plain.problem.value(sums_of_squares)
+        squares = plain.value(sums_of_squares)
         scatter = squares.total
         if name == "mahalanobis":
             between = squares.deviations.T * sizes @ squares.deviations
-            scatter = plain.problem.value(within_scatter) + between
+            scatter = plain.value(within_scatter) + between
     except UndefinedIndexError as reason:
         raise InputError(f"metric {name!r} cannot be fitted: {reason}.") from None
     return Whitened(name, typical[0], scatter, float(sizes.sum()))

@@ -7,21 +7,25 @@ arrives whole, and a reducer that cannot travel costs the others nothing.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import cloudpickle
+import pyarrow as pa
 from dask.task_spec import TaskRef
 
 from cvframework.engine.dask.graph import Graph
 from cvframework.errors import UndefinedIndexError
 from cvframework.passes.reducer import Outcome, Reducer, Reduction, Source, merge
 
+# A pickle's length, and its compressed bytes: a task fills little of a table for all the points.
+Packed: TypeAlias = tuple[int, bytes]
+
 
 @dataclass(frozen=True)
 class Order:
     """The reductions of one pass, on their way to the workers."""
 
-    starts: list[bytes]
+    starts: list[Packed]
     state_bytes: list[int]
 
     def reductions(self, source: Source) -> list[Reduction]:
@@ -38,18 +42,18 @@ def finish(graph: Graph, shares: list[TaskRef]) -> list[Outcome]:
     return list(map(_load, graph.compute(graph.fold(_merge, shares))))
 
 
-def pack(values: Sequence[Any]) -> list[bytes]:
+def pack(values: Sequence[Any]) -> list[Packed]:
     return list(map(_dump, values))
 
 
-def _merge(shares: Sequence[list[bytes]]) -> list[bytes]:
+def _merge(shares: Sequence[list[Packed]]) -> list[Packed]:
     merged = list(map(_load, shares[0]))
     for share in shares[1:]:
         merged = merge([merged, list(map(_load, share))])
     return pack(merged)
 
 
-def _start(packed: bytes) -> Reducer:
+def _start(packed: Packed) -> Reducer:
     start = _load(packed)
     if isinstance(start, Exception):
         raise start
@@ -57,16 +61,19 @@ def _start(packed: bytes) -> Reducer:
     return reducer
 
 
-def _dump(value: Any) -> bytes:
+def _dump(value: Any) -> Packed:
     try:
-        return bytes(cloudpickle.dumps(value))
+        pickled = cloudpickle.dumps(value)
     except Exception as error:
         return _dump(_cannot_travel(error))
+    return len(pickled), pa.compress(pickled, "lz4", asbytes=True)
 
 
-def _load(packed: bytes) -> Any:
+def _load(packed: Packed) -> Any:
+    length, compressed = packed
+    pickled = pa.decompress(compressed, length, "lz4", asbytes=True)
     try:
-        return cloudpickle.loads(packed)
+        return cloudpickle.loads(pickled)
     except Exception as error:
         return _cannot_travel(error)
 

@@ -10,7 +10,7 @@ from cvframework.arrays import Array, Floats, Ints, Matrix
 from cvframework.engine.batches import read_batch
 from cvframework.engine.dask.chunks import Chunk, Chunks
 from cvframework.engine.dask.graph import Graph, parts
-from cvframework.engine.dask.reducers import Order, finish, order_for, pack
+from cvframework.engine.dask.reducers import Order, Packed, finish, order_for, pack
 from cvframework.inputs.data import is_sparse
 from cvframework.inputs.encoding import unite
 from cvframework.inputs.partition import Census, Partition
@@ -90,13 +90,13 @@ def stack(pieces: Sequence[Matrix], places: Sequence[Ints] | None = None) -> Mat
     from scipy.sparse import csr_array, vstack
 
     if any(map(is_sparse, pieces)):
-        rows = vstack([csr_array(piece) for piece in pieces], format="csr")
+        rows: Matrix = vstack([csr_array(piece) for piece in pieces], format="csr")
     else:
         rows = np.concatenate(pieces)
     return rows if places is None else rows[np.argsort(np.concatenate(places))]
 
 
-def _reduce(chunk: Chunk, census: Census, order: Order, first: int | None) -> list[bytes]:
+def _reduce(chunk: Chunk, census: Census, order: Order, first: int | None) -> list[Packed]:
     rows = clustered_rows(chunk, census, first)
     reductions = order.reductions(rows)
     if not len(rows.points):

@@ -9,38 +9,41 @@ from operator import getitem
 
 import dask.array as da
 import numpy as np
-from dask.task_spec import List
+from dask.task_spec import List, TaskRef
 
 from cvframework.arrays import Bools, Ints, Matrix
 from cvframework.engine.dask.chunks import Chunk
 from cvframework.engine.dask.graph import Graph, parts
-from cvframework.engine.dask.reducers import Order, finish, order_for, pack
+from cvframework.engine.dask.reducers import Order, Packed, finish, order_for, pack
 from cvframework.engine.dask.rows import RowsOnDask, clustered_rows, places_by_value, stack
-from cvframework.inputs.partition import Census
+from cvframework.inputs.partition import Census, Partition
 from cvframework.metrics import Metric
 from cvframework.passes.reducer import Outcome, Reduction, reduce_on_threads
 from cvframework.passes.tiles import SIDE, Distances, Side, Tile, takers
 from cvframework.runtime.threads import spans
+from cvframework.stats.cluster_table import TABLE_VALUES
 
 BAND_VALUES = 2**23
-# A task's reducers may hold values for every point, so it must measure many more distances.
-DISTANCES_PER_POINT = 1024
+FEWEST_BANDS = 4
 
 
 class DistancesOnDask(Distances):
     """The workers sort the points into bands of whole blocks. A task is a pair of bands."""
 
-    def __init__(self, rows: RowsOnDask, metric: Metric, order: Ints) -> None:
+    def __init__(self, rows: RowsOnDask, metric: Metric, clusters: Partition) -> None:
+        order = clusters.order()
         super().__init__(metric, order, spans(len(order), SIDE))
-        self.rows = rows
-        points = min(math.isqrt(DISTANCES_PER_POINT * len(order)), BAND_VALUES // rows.features)
-        self._band_blocks = max(1, points // SIDE)
+        self.rows, self.clusters = rows, clusters
+        # A task may return a table of clusters by all points, so it must measure many more pairs.
+        table = max(32 * len(order), min(len(clusters.sizes) * len(order), TABLE_VALUES))
+        points = min(math.isqrt(32 * table), BAND_VALUES // rows.features)
+        self._band_blocks = max(1, min(points // SIDE, math.ceil(len(self.blocks) / FEWEST_BANDS)))
 
     def reduce(self, reductions: Sequence[Reduction]) -> list[Outcome]:
         graph, points = Graph(self._bands), parts(self._bands)
         shared = graph.share(order_for(reductions)), graph.share(self.metric)
         bands = spans(len(self.blocks), self._band_blocks)
-        shares = []
+        shares: list[TaskRef] = []
         for i, j in combinations_with_replacement(range(len(bands)), 2):
             masks = [None if r.tiles is None else r.tiles[bands[i], bands[j]] for r in reductions]
             if not shares or any(mask is None or mask.any() for mask in masks):
@@ -124,6 +127,6 @@ class _TilesBetween:
 
 def _reduce(
     band: _Band, other: _Band, masks: list[Bools | None], order: Order, metric: Metric
-) -> list[bytes]:
+) -> list[Packed]:
     tiles = _TilesBetween(band, other, masks, metric)
     return pack(tiles.reduce(order.reductions(tiles)))

@@ -60,7 +60,7 @@ def split_folder(source: Source) -> list[Piece]:
         fragments = list(dataset.get_fragments())
         schemas = [dataset.schema, *(fragment.physical_schema for fragment in fragments)]
         schema = pa.unify_schemas(schemas, promote_options="permissive")
-    pieces = []
+    pieces: list[Piece] = []
     for fragment in fragments:
         shown = Path(source.path, Path(fragment.path).relative_to(root))
         pieces += _split_file(replace(source, path=str(shown)), fragment, schema)

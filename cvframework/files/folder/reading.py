@@ -91,7 +91,8 @@ def labels(part: Part, column: Column, known: Vocabulary | None) -> Array:
     if known is None:
         return to_numpy(cells.fill_null(0))[part.kept]
     codes, texts = encode(cells, str(part.piece.source))
-    return known.labels[to_numpy(pc.index_in(texts, known.texts))][codes[part.kept]]
+    own = known.labels[to_numpy(pc.index_in(texts, known.texts))]
+    return np.asarray(own[codes[part.kept]])
 
 
 def weights(part: Part) -> Array:
