@@ -15,7 +15,6 @@ from cvframework.runtime.threads import spans
 
 SIDE = 360  # a tile stays in cache; a power of two would make its columns collide there
 CACHED_VALUES = 2**24  # blocks of data up to this size are prepared once, not for each tile
-TIE_BITS = 16  # of the 52 in a float's fraction, how many count as rounding error
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +44,6 @@ class Tile:
     def values(self) -> Floats:
         """The distances, to 12 digits or more."""
         return self._once("values", lambda: self._metric.between(*self._blocks))
-
-    @property
-    def tied_values(self) -> Floats:
-        """The distances, rounded to 11 digits so that those which should tie are equal."""
-        return self._once(
-            "tied", lambda: round_to_ties(self._metric.exactly_between(*self._blocks))
-        )
 
     @property
     def transposed(self) -> Floats:
@@ -142,14 +134,6 @@ class DistancesInMemory(Distances):
         if (len(self.order) - span.start) * self.points.values_per_row <= CACHED_VALUES:
             self._sides[number] = side  # the last blocks are in the most tiles still to come
         return side
-
-
-def round_to_ties(values: Floats) -> Floats:
-    """Round distances in place, so that 0.3 - 0.1 and 0.5 - 0.3 are equal."""
-    bits = values.view(np.int64)
-    bits += 1 << (TIE_BITS - 1)
-    bits &= -1 << TIE_BITS
-    return values
 
 
 @compiled
