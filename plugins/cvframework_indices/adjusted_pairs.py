@@ -14,7 +14,7 @@ from cvframework_indices._external import ADJUSTED
 
 CORRECTED = ADJUSTED | {"family": "pair_counting"}
 CORRELATION = CORRECTED | {"bounds": (-1, 1)}
-OTHER_MODEL = CORRECTED | {"chance_corrected": False, "drifts_with_k": None}
+OTHER_MODEL = CORRECTED | {"chance_corrected": False}
 
 
 def _ratio(top: int, bottom: int) -> np.float64:
@@ -76,7 +76,7 @@ def phi(pairs: stats.PairCounts) -> float:
     stats.pair_counts,
     stats.contingency,
     source="Katz and Powell (1953)",
-    **OTHER_MODEL | {"bounds": (-1, 1)},
+    **OTHER_MODEL | {"bounds": (-1, 1), "drifts_with_k": True},
 )
 def katz_powell(pairs: stats.PairCounts, table: stats.Contingency) -> float:
     """The correlation between the two n by n matrices that mark points in the same group.
@@ -132,7 +132,7 @@ random_models = [
         params={"fixed_k": fixed_k, "one_sided": one_sided},
         description=_model_description(fixed_k, one_sided),
         source="Gates and Ahn (2017)",
-        **OTHER_MODEL | {"symmetric": not one_sided},
+        **OTHER_MODEL | {"symmetric": not one_sided, "drifts_with_k": not fixed_k},
     )(_rand_above_model)
     for model, fixed_k in [("fixed_k", True), ("all_partitions", False)]
     for one_sided in (False, True)
@@ -150,7 +150,7 @@ def _other_pairs(table: stats.Contingency) -> int:
     stats.contingency,
     aliases=("mari",),
     source="Sundqvist, Chiquet and Rigaill (2023)",
-    **OTHER_MODEL | {"drifts_with_k": False},
+    **OTHER_MODEL,
 )
 def modified_adjusted_rand(
     pairs: stats.PairCounts, disjoint: int, table: stats.Contingency

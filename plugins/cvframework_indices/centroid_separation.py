@@ -140,7 +140,7 @@ def dunn_centroid_radius(gaps: stats.CentroidGaps, distances: stats.CentroidDist
     stats.centroid_gaps,
     stats.sums_of_squares,
     best="max",
-    drifts_with_k=True,
+    drifts_with_k=False,
     aliases=("ps",),
     source="Yang and Wu, 2001",
     **UNIT_FREE,

@@ -12,7 +12,6 @@ from cvframework_indices._traits import IN_UNITS, NON_NEGATIVE, UNIT_FREE
     stats.census,
     best="max",
     bounds=(-1, 1),
-    drifts_with_k=False,
     aliases=("density_based_clustering_validation",),
     source="Moulavi, Jaskowiak, Campello, Zimek and Sander, 2014",
     **UNIT_FREE | {"rotation_invariant": None},  # the axes matter, but only in a tie
@@ -39,7 +38,7 @@ def dbcv(gaps: stats.DensityGaps, census: stats.Census) -> cvf.Breakdown:
     stats.census,
     best="min",
     bounds=NON_NEGATIVE,
-    drifts_with_k=False,
+    drifts_with_k=True,
     aliases=("widestgap",),
     source="Hennig, fpc",
     **IN_UNITS,

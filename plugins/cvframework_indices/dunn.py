@@ -8,7 +8,7 @@ import cvframework as cvf
 from cvframework import stats
 from cvframework_indices._traits import NON_NEGATIVE, UNIT_FREE
 
-RATIO = UNIT_FREE | {"best": "max", "bounds": NON_NEGATIVE, "drifts_with_k": False}
+RATIO = UNIT_FREE | {"best": "max", "bounds": NON_NEGATIVE}
 
 
 @cvf.internal_index(
@@ -74,6 +74,7 @@ GENERALISED = [
             f"clusters, of {denominator}."
         ),
         source="Bezdek and Pal, 1998",
+        drifts_with_k={1: None, 5: True}.get(i, False),  # the first leans to many clusters
         **RATIO,
     )(dunn.formula)
     for i, (separation, apart, numerator) in SEPARATIONS.items()

@@ -51,7 +51,7 @@ def normalized_pivoted_accuracy(right: cvf.Breakdown, table: stats.Contingency) 
     cost="groups",
     aliases=("nca",),
     source="Gagolewski (2025)",
-    **RESCALED | {"symmetric": False, "bounds": (-1, 1)},
+    **MATCHED | {"symmetric": False, "bounds": (-1, 1)},
 )
 def normalized_clustering_accuracy(table: stats.Contingency) -> float:
     """Matching accuracy in which every class counts alike, whatever its size.

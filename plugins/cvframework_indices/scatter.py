@@ -56,7 +56,7 @@ def trace_wib(values: stats.Floats) -> float:
     stats.census,
     best="min",
     bounds=NON_NEGATIVE,
-    drifts_with_k=True,
+    drifts_with_k=False,
     aliases=("marriott",),
     source="Marriott, 1971",
     **IN_UNITS,

@@ -54,7 +54,6 @@ def r_squared(squares: stats.SumsOfSquares) -> float:
     requires=COMPARES,
     best="min",
     bounds=NON_NEGATIVE,
-    drifts_with_k=False,
     aliases=("wb",),
     source="Zhao, Xu and Fränti, 2009",
     **UNIT_FREE,
