@@ -1,7 +1,10 @@
 """Loads each plugin on its own, so that a broken one costs nothing but itself."""
 
+import inspect
+import traceback
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -34,17 +37,46 @@ def plugins() -> tuple[Plugin, ...]:
     """Every installed plugin, the built-in one first. They load on first use."""
     from importlib.metadata import entry_points
 
-    loaded = map(_load, entry_points(group=hookspecs.PROJECT))
+    return _load_all(entry_points(group=hookspecs.PROJECT))
+
+
+def built_in_for_a_plugin() -> tuple[Plugin, ...]:
+    """The built-in plugin alone, if the caller is a plugin that is not ready to be loaded.
+
+    So a plugin can build on `cvf.get("f_measure")` in its hook, or as it is imported.
+    """
+    from importlib.metadata import entry_points
+
+    entries = entry_points(group=hookspecs.PROJECT)
+    packages = {entry.value.replace(":", ".").partition(".")[0] for entry in entries}
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package in packages and frame.f_code.co_name in ("<module>", *HOOKS):
+            return _load_all(e for e in entries if e.dist and e.dist.name == hookspecs.PROJECT)
+    return ()
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case, hyphens or spaces are one name."""
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _load_all(entries: Iterable["EntryPoint"]) -> tuple[Plugin, ...]:
+    loaded: list[Plugin] = []
+    for entry in sorted(entries, key=lambda entry: entry.name):
+        loaded.append(_load(entry, loaded))
     return tuple(
-        sorted(loaded, key=lambda p: (p.distribution != hookspecs.PROJECT, p.distribution, p.name))
+        sorted(loaded, key=lambda p: (p.distribution != hookspecs.PROJECT, p.distribution))
     )
 
 
-def _load(entry: "EntryPoint") -> Plugin:
+def _load(entry: "EntryPoint", earlier: Iterable[Plugin]) -> Plugin:
     assert entry.dist
     plugin = Plugin(entry.name, entry.dist.name, entry.dist.version)
+    siblings = [i for p in earlier if p.distribution == plugin.distribution for i in p.indices]
     try:
         offered = offered_by(entry.load())
+        _check_names(siblings + offered)
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         message = f"Skipped the plugin {plugin.name!r} of {plugin.distribution}. {cause}"
@@ -54,6 +86,7 @@ def _load(entry: "EntryPoint") -> Plugin:
 
 
 def offered_by(module: object) -> list[Index]:
+    """What a plugin's hooks return. Raises if they are not as they should be."""
     manager = pluggy.PluginManager(hookspecs.PROJECT)
     manager.add_hookspecs(hookspecs)
     manager.register(module)
@@ -61,6 +94,9 @@ def offered_by(module: object) -> list[Index]:
     for hook in hooks:
         if hook not in HOOKS:
             raise LookupError(f"there is no hook {hook!r}.{suggest(hook, HOOKS)}")
+    for hook in HOOKS.keys() - hooks:
+        if hasattr(module, hook):
+            raise LookupError(f"{hook} is not marked with @cvframework.hookimpl")
     if not hooks:
         raise LookupError("it has no function marked with @cvframework.hookimpl")
 
@@ -74,7 +110,13 @@ def offered_by(module: object) -> list[Index]:
                 f"{hook} must return a list of {kind.__name__}, not {found or result!r}"
             )
         offered += found
-    for name, count in Counter(index.name for index in offered).items():
+    return offered
+
+
+def _check_names(offered: list[Index]) -> None:
+    for name in (name for index in offered for name in (index.name, *index.aliases)):
+        if not isinstance(name, str) or ":" in name or name_key(name) in ("", "all"):
+            raise ValueError(f"{name!r} cannot be an index's name. Give text with no colon")
+    for name, count in Counter(name_key(index.name) for index in offered).items():
         if count > 1:
             raise ValueError(f"it offers {count} indices named {name!r}")
-    return offered

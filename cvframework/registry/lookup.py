@@ -10,7 +10,7 @@ from cvframework.errors import InputError, suggest
 from cvframework.hookspecs import PROJECT
 from cvframework.index import KINDS, Index
 from cvframework.index.record import NOT_TRAITS
-from cvframework.registry.loading import plugins
+from cvframework.registry.loading import Plugin, built_in_for_a_plugin, name_key, plugins
 from cvframework.stats.statistic import COSTS, Statistic
 
 IndicesLike: TypeAlias = str | Index | Iterable[str | Index] | None
@@ -19,35 +19,37 @@ K = TypeVar("K", bound=Index)
 TRAITS = {"kind", "cost", "needs"} | {f.name for kind in KINDS for f in fields(kind)} - NOT_TRAITS
 
 
-def _key(name: str) -> str:
-    return name.strip().lower().replace("-", "_").replace(" ", "_")
-
-
 class Registry:
     """The installed indices. One whose bare name is taken is named `distribution:name`."""
 
-    def __init__(self, offered: Sequence[Index]) -> None:
-        built_in = {_key(n) for i in offered if i.plugin == PROJECT for n in (i.name, *i.aliases)}
-        claims = Counter(_key(index.name) for index in offered)
+    def __init__(self, providers: Sequence[Plugin]) -> None:
+        self.distributions = [plugin.distribution for plugin in providers]
+        offered = [index for plugin in providers for index in plugin.indices]
+        built_in = {
+            name_key(n) for i in offered if i.plugin == PROJECT for n in (i.name, *i.aliases)
+        }
+        claims = Counter(name_key(index.name) for index in offered)
         self.indices: list[Index] = []
         # A built-in comes before an outsider, and a name before an alias.
         self._claims: dict[str, dict[tuple[bool, bool], list[Index]]] = {}
         for index in offered:
             bare, qualified = index.name, f"{index.plugin}:{index.name}"
             outsider = index.plugin != PROJECT
-            if outsider and (_key(bare) in built_in or claims[_key(bare)] > 1):
+            if outsider and (name_key(bare) in built_in or claims[name_key(bare)] > 1):
                 index = replace(index, name=qualified)
             self.indices.append(index)
-            names = {_key(bare): False, _key(qualified): False}
-            for key, is_alias in ({_key(alias): True for alias in index.aliases} | names).items():
+            names = {name_key(bare): False, name_key(qualified): False}
+            for key, is_alias in (
+                {name_key(alias): True for alias in index.aliases} | names
+            ).items():
                 self._claims.setdefault(key, {}).setdefault((outsider, is_alias), []).append(index)
 
     def get(self, name: str) -> Index:
-        claims = self._claims.get(_key(name))
+        claims = self._claims.get(name_key(name))
         if not claims:
             bare = [key for key in self._claims if ":" not in key]
             raise InputError(
-                f"There is no index {name!r}.{suggest(_key(name), bare)} "
+                f"There is no index {name!r}.{suggest(name_key(name), bare)} "
                 "`cvframework list` shows them all."
             )
         candidates = claims[min(claims)]
@@ -58,8 +60,13 @@ class Registry:
 
 
 @cache
+def _complete() -> Registry:
+    return Registry(plugins())
+
+
 def registry() -> Registry:
-    return Registry([index for plugin in plugins() for index in plugin.indices])
+    early = () if plugins.cache_info().currsize else built_in_for_a_plugin()
+    return Registry(early) if early else _complete()
 
 
 def get(name: str | Index) -> Index:
@@ -121,12 +128,12 @@ def _check_query(trait: str, wanted: Any) -> None:
         "cost": COSTS,
         "best": ("max", "min"),
         "family": (index.family for index in installed),
-        "plugin": (plugin.distribution for plugin in plugins()),
+        "plugin": registry().distributions,
         "needs": (name for index in installed for name in index.statistics),
     }
     known = sorted(set(choices.get(trait, ())))
     for value in _several(wanted) if known else ():
-        if isinstance(value, str) and _key(value) not in map(_key, known):
+        if isinstance(value, str) and name_key(value) not in map(name_key, known):
             raise InputError(
                 f"There is no {trait} {value!r}.{suggest(value, known)} Choose from: "
                 f"{', '.join(known)}."
@@ -135,13 +142,13 @@ def _check_query(trait: str, wanted: Any) -> None:
 
 def _has(index: Index, trait: str, wanted: Any) -> bool:
     if trait == "needs":
-        names = (w.name if isinstance(w, Statistic) else _key(w) for w in _several(wanted))
+        names = (w.name if isinstance(w, Statistic) else name_key(w) for w in _several(wanted))
         return set(names) <= set(index.statistics)
     if trait not in index.traits:
         return False
     value = index.traits[trait]
     if isinstance(value, str) and isinstance(wanted, str):
-        return _key(value) == _key(wanted)
+        return name_key(value) == name_key(wanted)
     return bool(value == (tuple(wanted) if isinstance(wanted, list) else wanted))
 
 
