@@ -16,8 +16,6 @@ from cvframework.testing.findings import SHOWN, Finding
 from cvframework.testing.properties import same
 from cvframework.testing.trial import Failure, Trial
 
-KS = (2, 3, 4, 6, 8, 12)  # for data, where each cluster must keep enough points
-RANDOM_KS = (2, 4, 8, 16, 32, 64)
 BOTH_SIDES = "random labels against k classes"
 POINTS, REPEATS = 360, 4
 STRONG, WEAK = 0.8, 0.6  # trends
@@ -47,7 +45,7 @@ def measure_baselines(trial: Trial) -> list[Baseline]:
     for setting, sweeps in _structureless(trial.index.kind, trial.seed).items():
         scores = [[trial.score(case) for case in sweep] for sweep in sweeps]
         at_k = zip(
-            KS if trial.index.kind == "internal" else RANDOM_KS,
+            _ks(trial.index.kind),
             zip(*scores, strict=True),
             strict=True,
         )
@@ -94,18 +92,23 @@ def _trend(sweeps: list[list[float]]) -> float:
     return sum(steps) / len(steps) if steps else 0.0
 
 
+def _ks(kind: str) -> tuple[int, ...]:
+    # Only an external index stays meaningful as the clusters shrink to a few points.
+    return (2, 4, 8, 16, 32, 64) if kind == "external" else (2, 3, 4, 6, 8, 12)
+
+
 @lru_cache(maxsize=8)
 def _structureless(kind: str, seed: int) -> dict[str, list[list[Case]]]:
     """For each setting, some sweeps, each with a case for every k."""
     random = np.random.default_rng(seed)
 
     def at_random(classes: int | None = None) -> list[Case]:
-        groups = ([[classes or k], [k]] for k in RANDOM_KS)
+        groups = ([[classes or k], [k]] for k in _ks(kind))
         return [Case.of(*random.integers(each, size=(2, POINTS))) for each in groups]
 
     def uniform(features: int) -> list[Case]:
         data = on_grid(random.random((POINTS, features)))
-        return [Case.of(labels, data=data) for labels in cuts(data, KS)]
+        return [Case.of(labels, data=data) for labels in cuts(data, _ks(kind))]
 
     settings: dict[str, dict[str, Callable[[], list[Case]]]] = {
         "external": {

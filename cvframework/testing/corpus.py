@@ -1,10 +1,8 @@
 """The cases that are tried. Drawing one costs ten times as much as scoring it, so they are kept."""
 
-from collections import Counter
 from dataclasses import replace
-from functools import cache, lru_cache
-from itertools import product
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
 import hypothesis
 import numpy as np
@@ -14,8 +12,9 @@ from cvframework.arrays import Floats, Ints
 from cvframework.engine.stability import Reference
 from cvframework.testing import strategies
 from cvframework.testing.case import NOISE, Case, Labels
+from cvframework.testing.corners import SMALL, corners
 
-SMALL = 5  # every pair of partitions of up to this many points is tried
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=32)
@@ -24,11 +23,10 @@ def corpus(kind: str, tries: int, seed: int) -> tuple[Case, ...]:
     if kind == "relative":  # at a tie, rounding alone would change the k that is picked
         cases = ordinary(kind, tries // 3 + 3, seed, sizes=(4, 40))
     else:
-        cases = _draw(_AWKWARD[kind], tries, seed) + ordinary(kind, tries // 10 + 3, seed)
+        cases = draw(_AWKWARD[kind], tries, seed) + ordinary(kind, tries // 10 + 3, seed)
     if kind in ("external", "internal", "stability"):
         cases += [_with_noise(case, kind) for case in cases[::10]]
-    if kind == "external":
-        cases += small_pairs()
+    cases += corners(kind)
     distinct = sorted(dict.fromkeys(cases), key=len)
     return tuple(replace(case, salt=seed + place) for place, case in enumerate(distinct))
 
@@ -52,7 +50,7 @@ def ordinary(kind: str, count: int, seed: int, sizes: tuple[int, int] = (30, 70)
             case "hierarchical":
                 case = Case.of(data=data, linkage=ward(data))
             case _:
-                case = Case.of(*cuts(data, range(1, min(n, 9))), data=data)
+                case = Case.of(*cuts(data, range(1, 9)[: n - 1]), data=data)
         cases.append(replace(case, salt=salt))
     return cases
 
@@ -73,25 +71,6 @@ def cuts(data: Floats, ks: Any) -> list[Ints]:
 
     tree = ward(data)
     return [fcluster(tree, k, "maxclust").astype(np.intp) - 1 for k in ks]
-
-
-@cache
-def every_partition(n: int) -> list[Labels]:
-    if n == 1:
-        return [(0,)]
-    return [(*rest, last) for rest in every_partition(n - 1) for last in range(max(rest) + 2)]
-
-
-def table_shape(truth: Labels, labels: Labels) -> Labels:
-    """Tells small contingency tables apart, whatever the order of their rows and columns."""
-    cells, rows, columns = Counter(zip(truth, labels, strict=True)), Counter(truth), Counter(labels)
-    return tuple(sorted((size, rows[i], columns[j]) for (i, j), size in cells.items()))
-
-
-@cache
-def small_pairs() -> list[Case]:
-    pairs = (pair for n in range(1, SMALL + 1) for pair in product(every_partition(n), repeat=2))
-    return [Case(pair) for pair in {table_shape(*pair): pair for pair in pairs}.values()]
 
 
 def _with_noise(case: Case, kind: str) -> Case:
@@ -117,8 +96,8 @@ _AWKWARD = {
 }
 
 
-def _draw(strategy: st.SearchStrategy[Case], count: int, seed: int) -> list[Case]:
-    drawn: list[Case] = []
+def draw(strategy: st.SearchStrategy[T], count: int, seed: int) -> list[T]:
+    drawn: list[T] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -130,7 +109,7 @@ def _draw(strategy: st.SearchStrategy[Case], count: int, seed: int) -> list[Case
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     @hypothesis.given(strategy)
-    def collect(case: Case) -> None:
+    def collect(case: T) -> None:
         drawn.append(case)
 
     collect()

@@ -13,7 +13,8 @@ from cvframework.arrays import Floats
 from cvframework.testing import properties
 from cvframework.testing.baseline import BOTH_SIDES, STRONG, baseline_failure, measure_baselines
 from cvframework.testing.case import NOISE, Case, numbered
-from cvframework.testing.corpus import every_partition, on_grid, ordinary
+from cvframework.testing.corners import every_partition
+from cvframework.testing.corpus import on_grid, ordinary
 from cvframework.testing.findings import Finding
 from cvframework.testing.properties import agrees, better, perfect, same
 from cvframework.testing.trial import Failure, Outcome, Test, Trial

@@ -8,7 +8,7 @@ from itertools import permutations
 
 from cvframework.testing import changes
 from cvframework.testing.case import NOISE, Case, Labels
-from cvframework.testing.corpus import table_shape
+from cvframework.testing.corners import table_shape
 from cvframework.testing.findings import Counterexample, Finding
 from cvframework.testing.trial import Failure, Outcome, Trial
 

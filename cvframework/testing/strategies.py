@@ -4,7 +4,7 @@ Coordinates are multiples of 1/8, so that sums, shifts and ties are exact, in fl
 """
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias, get_args
+from typing import Final, Literal, TypeAlias, get_args
 
 import numpy as np
 from hypothesis import strategies as st
@@ -13,7 +13,8 @@ from cvframework.arrays import Floats
 from cvframework.engine.stability import Reference
 
 Relation: TypeAlias = Literal["independent", "identical", "refined", "close", "degenerate"]
-LINKAGES = ("single", "complete", "average", "ward", "centroid", "median")
+RELATIONS: tuple[Relation, ...] = get_args(Relation)
+LINKAGES: Final = ("single", "complete", "average", "ward", "centroid", "median")
 
 
 def _integers(count: int, low: int, high: int) -> st.SearchStrategy[list[int]]:
@@ -21,10 +22,11 @@ def _integers(count: int, low: int, high: int) -> st.SearchStrategy[list[int]]:
     return st.lists(st.integers(low, min(high, 99)), min_size=count, max_size=count)
 
 
-@st.composite
-def _sizes(draw: st.DrawFn, min_size: int, max_size: int) -> int:
-    most = draw(st.sampled_from([6, 10, 10, 16, 16, max_size]))
-    return draw(st.integers(min_size, max(min_size, min(most, max_size))))
+def _sizes(min_size: int, max_size: int) -> st.SearchStrategy[int]:
+    """Mostly 4 to 12 rows: enough to have a shape, and few enough to collide."""
+    usual = [n for n in range(4, 13) if min_size <= n <= max_size]
+    others = range(min_size, max_size + 1, 1 + (max_size - min_size) // 40)
+    return st.sampled_from(sorted([*others, *usual * 6]))
 
 
 def _degenerate(n: int) -> st.SearchStrategy[list[int]]:
@@ -53,7 +55,7 @@ def partitions(draw: st.DrawFn, *, min_size: int = 1, max_size: int = 40) -> lis
 @st.composite
 def _related(draw: st.DrawFn, labels: list[int], relation: Relation | None) -> list[int]:
     n = len(labels)
-    match relation or draw(st.sampled_from(["independent", *get_args(Relation)])):
+    match relation or draw(st.sampled_from(RELATIONS + RELATIONS[:1] * 3)):
         case "identical":
             return [max(labels) - label for label in labels]
         case "refined":
@@ -65,8 +67,8 @@ def _related(draw: st.DrawFn, labels: list[int], relation: Relation | None) -> l
         case "degenerate":
             return draw(_degenerate(n))
         case "independent":
-            return draw(partitions(min_size=n, max_size=n))
-    raise ValueError(f"relation is {relation!r}. Choose from {get_args(Relation)}.")
+            return draw(partitions(min_size=n, max_size=n))[::-1]
+    raise ValueError(f"relation is {relation!r}. Choose from {RELATIONS}.")
 
 
 @st.composite
@@ -86,8 +88,10 @@ def datasets(
     """Points, often with tied distances, repeated rows, a constant column or an outlier."""
     n = draw(_sizes(min_size, max_size))
     features = min(max_features, draw(st.sampled_from([1, 2, 2, 2, 3, max_features])))
-    reach, step = draw(st.sampled_from([(1, 1), (3, 1), (9, 1), (99, 1 / 8), (99, 1 / 8)]))
-    data = np.reshape(draw(_integers(n * features, -reach, reach)), (n, features)) * float(step)
+    reach, step = draw(st.sampled_from([(3, 1), (1, 1), (9, 1), (99, 1 / 8)]))
+    data: Floats = np.reshape(draw(_integers(n * features, -reach, reach)), (n, features)) * float(
+        step
+    )
     match draw(st.sampled_from(["", "", "", "repeats", "constant", "collinear", "outlier"])):
         case "repeats":
             data = data[draw(_integers(n, 0, n // 2))]
@@ -120,7 +124,7 @@ def hierarchies(
     from scipy.spatial.distance import pdist
 
     data = draw(datasets(min_size=min_size, max_size=max_size, max_features=max_features))
-    tree = linkage(pdist(data), draw(st.sampled_from(LINKAGES)))  # type: ignore[call-overload]
+    tree = linkage(pdist(data), draw(st.sampled_from(LINKAGES)))
     if draw(st.sampled_from([False, False, True])):
         tree[:, 2] = tree[::-1, 2].copy()
     return np.roll(data, draw(st.sampled_from([0, 0, 1])), axis=0), tree

@@ -64,7 +64,7 @@ class Trial:
         cases = corpus(self.index.kind, self.tries, self.seed)
         if self.index.kind == "relative" and all(math.isnan(self.score(each)) for each in cases):
             # A rule that clusters data of its own takes a clusterer, and far longer.
-            blobs = ordinary("internal", self.tries // 30 + 3, self.seed)
+            blobs = ordinary("internal", self.tries // 15 + 6, self.seed, sizes=(12, 24))
             return tuple(case.with_partitions() for case in blobs)
         return cases
 
@@ -89,16 +89,30 @@ class Trial:
             outcome = test(case)
             tries += outcome is not None
             if isinstance(outcome, Failure):
-                if self.minimal:
-                    outcome = test(shrink(case, lambda each: isinstance(test(each), Failure)))
-                # An index that draws random numbers is asked once per case, so this holds.
-                assert isinstance(outcome, Failure)
-                return self.refute(outcome, tries)
+                return self.refute(self._shrunk(test, case, outcome), tries)
         return Finding(tries)
 
+    def _shrunk(self, test: Test, case: Case, failure: Failure) -> Failure:
+        def gaps(failure: Failure) -> int:
+            return sum(each in self.errors for each in failure.shown)
+
+        def fails(simpler: Case) -> bool:
+            nonlocal failure
+            outcome = test(simpler)
+            # Two values that differ say more than a value and an undefined one.
+            if isinstance(outcome, Failure) and gaps(outcome) <= gaps(failure):
+                failure = outcome
+            return failure is outcome
+
+        if self.minimal:
+            shrink(case, fails)
+        return failure
+
     def refute(self, failure: Failure, tries: int) -> Finding:
-        # A call that raises would end the pasted code, so it comes last.
-        shown = sorted(failure.shown, key=lambda each: each in self.errors)
+        # A crash would end the pasted code, so it comes last.
+        shown = sorted(
+            failure.shown, key=lambda each: isinstance(each, Case) and self.crashed(each)
+        )
         lines = [each if isinstance(each, str) else self._code(each) for each in shown]
         return Finding(tries, Counterexample(failure.reason, self._preamble + "\n".join(lines)))
 
@@ -127,6 +141,9 @@ class Trial:
             data = snippets.literal(case.points)
             call = f"cvf.choose_k({data}, 'ward', {KS}, indices=[index]).k"
         line = f"print({call})  # {self.describe(case)}"
+        if isinstance(self.errors.get(case), UndefinedIndexError):
+            handler = "except cvf.UndefinedIndexError as reason:\n    print(reason)"
+            line = f"try:\n{textwrap.indent(line, '    ')}\n{handler}"
         if case.tiled:
             context = f"with small_tiles({max(3, len(case) // 3)}):\n"
             imports = "from cvframework.testing import small_tiles\n"
