@@ -169,9 +169,10 @@ def prediction_strength(
     ks, centred = list(sweep.labelings), sweep.data - sweep.data.mean(axis=0)
     testable = [k for k in ks if k < len(centred) // 2]
     cvf.require(testable, "half of the points are too few to cluster")
+    order = np.lexsort(sweep.data.T)  # so that the halves do not depend on the order of the rows
 
     def strengths(recluster: stats.Recluster, random: np.random.Generator) -> list[float]:
-        train, test = np.array_split(random.permutation(len(centred)), 2)
+        train, test = np.array_split(random.permutation(order), 2)
         learnt, found = recluster(sweep.data[train]), recluster(sweep.data[test])
         centroids = {k: stats.group_means(centred[train], learnt[k]) for k in testable}
         return [_weakest(found[k], vq(centred[test], centroids[k])[0]) for k in testable]

@@ -83,3 +83,11 @@ def test_a_narrow_lead_over_one_cluster_is_not_enough():
     choices = [cvf.choose_k(data, "ward", range(1, 5), indices="icl") for data in samples]
     narrow = [c for c in choices if 0 < max(c.curves["icl"].values()) - c.curves["icl"][1] < 3]
     assert {(choice.k, choice.clear["icl"]) for choice in narrow} == {(1, False)}
+
+
+def test_prediction_strength_ignores_the_order_of_the_rows():
+    forward, backward = (
+        cvf.choose_k(data, "ward", range(1, 5), indices="prediction_strength").curves
+        for data in (SMOOTH, SMOOTH[::-1])
+    )
+    assert forward["prediction_strength"] == pytest.approx(backward["prediction_strength"])
