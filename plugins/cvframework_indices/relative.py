@@ -16,7 +16,7 @@ CLEAR_LEAD = 3  # in log likelihood: odds of 20 to 1
 HALVED_BOX = 3.2  # the sharpness at k=2 of a long box with no clusters in it
 
 
-@_rule(stats.sweep, stats.sse_curve, rotation_invariant=True)
+@_rule(stats.sweep, stats.sse_curve, source="Thorndike 1953", rotation_invariant=True)
 def elbow(
     sweep: stats.Sweep, sse: Curve, *, sharpness: float = 2.5, negligible: float = 0.05
 ) -> stats.Pick:

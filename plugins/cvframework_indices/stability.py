@@ -4,16 +4,18 @@ Each index is a mean over the references, and a clustering's score is the size-w
 its clusters' scores.
 """
 
+from functools import partial
+
 import numpy as np
 
 import cvframework as cvf
 from cvframework import stats
 from cvframework.stats import Floats
 
-_stability = cvf.stability_index(stats.overlaps, best="max", bounds=(0, 1), identical=1)
+_stability = partial(cvf.stability_index, stats.overlaps, best="max", bounds=(0, 1), identical=1)
 
 
-@_stability
+@_stability(source="Law, Topchy and Jain 2004")
 def nmi_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """Agreement of a cluster with the union of the reference clusters that lie mostly in it.
 
@@ -28,7 +30,7 @@ def nmi_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     return _mean(overlaps, [against(r) for r in overlaps.references])
 
 
-@_stability
+@_stability(source="Alizadeh, Minaei-Bidgoli and Parvin 2011")
 def max_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """Agreement of a cluster with the largest reference cluster that lies mostly in it.
 
@@ -41,14 +43,7 @@ def max_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     return _mean(overlaps, [against(r) for r in overlaps.references])
 
 
-@cvf.stability_index(
-    stats.overlaps,
-    aliases=("aapmm",),
-    source="Alizadeh, Yousefnezhad and Minaei-Bidgoli 2015",
-    best="max",
-    bounds=(0, 1),
-    identical=1,
-)
+@_stability(aliases=("aapmm",), source="Alizadeh, Yousefnezhad and Minaei-Bidgoli 2015")
 def apmm(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """How little the references cut a cluster into pieces.
 
@@ -65,14 +60,7 @@ def apmm(overlaps: stats.Overlaps) -> cvf.Breakdown:
     return _mean(overlaps, [against(r) for r in overlaps.references])
 
 
-@cvf.stability_index(
-    stats.overlaps,
-    aliases=("bootstrap_jaccard", "clusterboot"),
-    source="Hennig 2007",
-    best="max",
-    bounds=(0, 1),
-    identical=1,
-)
+@_stability(aliases=("bootstrap_jaccard", "clusterboot"), source="Hennig 2007")
 def jaccard_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """Overlap of a cluster with its best match in each reference.
 
