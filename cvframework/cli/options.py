@@ -122,7 +122,7 @@ def add_resampling(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--k", type=positive, help="clusters in each run (default: as many as the labels have)")
     add("--runs", type=positive, default=50, metavar="N", help="subsamples (default: 50)")
-    add("--fraction", type=float, default=0.632, help="of the rows in each (default: 0.632)")
+    add("--fraction", type=float, default=BOOTSTRAP_SHARE, help="of the rows in each (%(default)s)")
 
 
 def add_outputs(parser: argparse.ArgumentParser, *tables: str) -> None:

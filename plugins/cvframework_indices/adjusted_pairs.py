@@ -29,7 +29,7 @@ def _correlation(a: int, b: int, c: int, d: int) -> np.float64:
 @cvf.external_index(
     stats.pair_counts,
     aliases=("ari", "adjusted_rand_index", "adjusted_rand_score", "corrected_rand"),
-    source="Hubert and Arabie (1985)",
+    source="Hubert and Arabie, 1985",
     **CORRECTED | {"bounds": (-0.5, 1)},
 )
 def adjusted_rand(pairs: stats.PairCounts) -> float:
@@ -43,7 +43,7 @@ def adjusted_rand(pairs: stats.PairCounts) -> float:
 
 
 @cvf.external_index(
-    stats.pair_counts, aliases=("afm",), source="Hubert and Arabie (1985)", **CORRECTED
+    stats.pair_counts, aliases=("afm",), source="Hubert and Arabie, 1985", **CORRECTED
 )
 def adjusted_fowlkes_mallows(pairs: stats.PairCounts) -> float:
     """The Fowlkes-Mallows index, rescaled so that shuffled labels score 0 on average.
@@ -60,7 +60,7 @@ def adjusted_fowlkes_mallows(pairs: stats.PairCounts) -> float:
 @cvf.external_index(
     stats.pair_counts,
     aliases=("gamma", "external_hubert_gamma", "pair_correlation"),
-    source="Hubert (1977)",
+    source="Hubert, 1977",
     **CORRELATION,
 )
 def phi(pairs: stats.PairCounts) -> float:
@@ -75,7 +75,7 @@ def phi(pairs: stats.PairCounts) -> float:
 @cvf.external_index(
     stats.pair_counts,
     stats.contingency,
-    source="Katz and Powell (1953)",
+    source="Katz and Powell, 1953",
     **OTHER_MODEL | {"bounds": (-1, 1), "drifts_with_k": True},
 )
 def katz_powell(pairs: stats.PairCounts, table: stats.Contingency) -> float:
@@ -131,7 +131,7 @@ random_models = [
         name=f"adjusted_rand_{model}{'_one_sided' * one_sided}",
         params={"fixed_k": fixed_k, "one_sided": one_sided},
         description=_model_description(fixed_k, one_sided),
-        source="Gates and Ahn (2017)",
+        source="Gates and Ahn, 2017",
         **OTHER_MODEL | {"symmetric": not one_sided, "drifts_with_k": not fixed_k},
     )(_rand_above_model)
     for model, fixed_k in [("fixed_k", True), ("all_partitions", False)]
@@ -149,7 +149,7 @@ def _other_pairs(table: stats.Contingency) -> int:
     stats.disjoint_pairs,
     stats.contingency,
     aliases=("mari",),
-    source="Sundqvist, Chiquet and Rigaill (2023)",
+    source="Sundqvist, Chiquet and Rigaill, 2023",
     **OTHER_MODEL,
 )
 def modified_adjusted_rand(
@@ -172,7 +172,7 @@ def modified_adjusted_rand(
     stats.disjoint_pairs,
     stats.contingency,
     aliases=("mari_raw",),
-    source="Sundqvist, Chiquet and Rigaill (2023)",
+    source="Sundqvist, Chiquet and Rigaill, 2023",
     **CORRELATION | {"identical": None},
 )
 def modified_adjusted_rand_raw(

@@ -9,7 +9,9 @@ from cvframework_indices._traits import BY_FEATURE, IN_UNITS, NON_NEGATIVE, UNIT
 ERROR = IN_UNITS | {"best": "min", "bounds": NON_NEGATIVE, "drifts_with_k": True}
 
 
-@cvf.internal_index(stats.centroids, aliases=("wcss", "inertia", "trace_w"), **ERROR)
+@cvf.internal_index(
+    stats.centroids, aliases=("wcss", "inertia", "trace_w"), source="Ward, 1963", **ERROR
+)
 def sse(centroids: stats.Centroids) -> cvf.Breakdown:
     """The squared error that k-means minimises.
 
@@ -18,7 +20,7 @@ def sse(centroids: stats.Centroids) -> cvf.Breakdown:
     return cvf.Breakdown(centroids.sse.sum(), per_cluster=centroids.sse)
 
 
-@cvf.internal_index(stats.centroids, aliases=("mse",), **ERROR)
+@cvf.internal_index(stats.centroids, aliases=("mse",), source="Ward, 1963", **ERROR)
 def mean_sse(centroids: stats.Centroids) -> cvf.Breakdown:
     """The squared error of an average point.
 

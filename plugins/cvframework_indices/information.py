@@ -18,8 +18,8 @@ from cvframework_indices._external import (
 )
 
 UNSCALED = SIMILARITY | {"bounds": (0, math.inf), "identical": None}
-VINH = "Vinh, Epps and Bailey (2010)"
-ROSENBERG = "Rosenberg and Hirschberg (2007)"
+VINH = "Vinh, Epps and Bailey, 2010"
+ROSENBERG = "Rosenberg and Hirschberg, 2007"
 
 # By how much each normaliser exceeds the mutual information i, from the conditional entropies
 # x and y. Identical partitions have x = y = 0, so they score exactly 1.
@@ -50,7 +50,7 @@ def _suffix(average: str) -> str:
 
 
 @cvf.external_index(
-    stats.information, aliases=("mi", "mutual_info_score"), source="Shannon (1948)", **UNSCALED
+    stats.information, aliases=("mi", "mutual_info_score"), source="Shannon, 1948", **UNSCALED
 )
 def mutual_info(info: stats.Information) -> float:
     """How much a point's cluster tells about its class, in nats.
@@ -81,8 +81,8 @@ normalized = [
         **SIMILARITY,
     )(_normalized)
     for average, source, *aliases in [
-        ("arithmetic", "Fred and Jain (2003)", "normalized_mutual_info_score"),
-        ("geometric", "Strehl and Ghosh (2002)", "nmi_sqrt"),
+        ("arithmetic", "Fred and Jain, 2003", "normalized_mutual_info_score"),
+        ("geometric", "Strehl and Ghosh, 2002", "nmi_sqrt"),
         ("min", VINH),
         ("max", VINH),
         ("joint", VINH),
@@ -142,7 +142,7 @@ def v_measure(info: stats.Information, *, beta: float = 1) -> float:
     return np.float64(f_score(info.mutual, info.cluster_only, info.class_only, checked_beta(beta)))
 
 
-@cvf.external_index(stats.information, aliases=("vi",), source="Meila (2007)", **UNBOUNDED_DISTANCE)
+@cvf.external_index(stats.information, aliases=("vi",), source="Meilă, 2007", **UNBOUNDED_DISTANCE)
 def variation_of_information(info: stats.Information) -> float:
     """The information lost and gained in going from one partition to the other, in nats.
 
@@ -178,7 +178,7 @@ def normalized_information_distance(info: stats.Information) -> float:
     return _gap(info, "max") / max(info.classes, info.clusters)
 
 
-@cvf.external_index(stats.information, source="Shannon (1948)", **UNSCALED | {"best": None})
+@cvf.external_index(stats.information, source="Shannon, 1948", **UNSCALED | {"best": None})
 def joint_entropy(info: stats.Information) -> float:
     """The entropy of a point's class and cluster taken together, in nats.
 
@@ -190,7 +190,7 @@ def joint_entropy(info: stats.Information) -> float:
 @cvf.external_index(
     stats.contingency,
     aliases=("conditional_entropy",),
-    source="Steinbach, Karypis and Kumar (2000)",
+    source="Steinbach, Karypis and Kumar, 2000",
     **UNBOUNDED_DISTANCE | {"symmetric": False},
 )
 def entropy(table: stats.Contingency) -> cvf.Breakdown:
@@ -203,7 +203,7 @@ def entropy(table: stats.Contingency) -> cvf.Breakdown:
 
 
 @cvf.external_index(
-    stats.contingency, stats.association, aliases=("chi2",), source="Pearson (1900)", **UNSCALED
+    stats.contingency, stats.association, aliases=("chi2",), source="Pearson, 1900", **UNSCALED
 )
 def chi_squared(table: stats.Contingency, link: stats.Association) -> float:
     """Pearson's statistic against independence of classes and clusters.

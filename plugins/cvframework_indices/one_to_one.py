@@ -8,7 +8,7 @@ from cvframework_indices._external import SIMILARITY
 
 MATCHED = SIMILARITY | {"family": "set_matching"}
 RESCALED = MATCHED | {"drifts_with_k": None}
-REZAEI = "Rezaei and Franti (2016)"
+REZAEI = "Rezaei and Fränti, 2016"
 
 
 def _most_groups(table: stats.Contingency) -> np.float64:
@@ -19,7 +19,7 @@ def _most_groups(table: stats.Contingency) -> np.float64:
     stats.contingency,
     stats.matched_cells,
     aliases=("acc", "clustering_accuracy", "matching_accuracy", "pivoted_accuracy"),
-    source="Meila and Heckerman (2001)",
+    source="Meilă and Heckerman, 2001",
     **MATCHED,
 )
 def accuracy(table: stats.Contingency, matched: np.ndarray) -> cvf.Breakdown:
@@ -36,7 +36,7 @@ def accuracy(table: stats.Contingency, matched: np.ndarray) -> cvf.Breakdown:
 
 
 @cvf.external_index(
-    accuracy.recipe, stats.contingency, aliases=("npa",), source="Gagolewski (2025)", **RESCALED
+    accuracy.recipe, stats.contingency, aliases=("npa",), source="Gagolewski, 2025", **RESCALED
 )
 def normalized_pivoted_accuracy(right: cvf.Breakdown, table: stats.Contingency) -> float:
     """Matching accuracy, rescaled so that the lowest possible is 0.
@@ -50,7 +50,7 @@ def normalized_pivoted_accuracy(right: cvf.Breakdown, table: stats.Contingency) 
     stats.contingency,
     cost="groups",
     aliases=("nca",),
-    source="Gagolewski (2025)",
+    source="Gagolewski, 2025",
     **MATCHED | {"symmetric": False, "bounds": (-1, 1)},
 )
 def normalized_clustering_accuracy(table: stats.Contingency) -> float:

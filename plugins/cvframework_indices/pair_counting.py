@@ -19,7 +19,7 @@ from cvframework_indices._external import (
 @cvf.external_index(
     stats.pair_counts,
     aliases=("ri", "rand_index", "rand_score", "simple_matching"),
-    source="Rand (1971)",
+    source="Rand, 1971",
     **SIMILARITY,
 )
 def rand(pairs: stats.PairCounts) -> float:
@@ -30,7 +30,7 @@ def rand(pairs: stats.PairCounts) -> float:
     return pairs.agreeing / pairs.total
 
 
-@cvf.external_index(stats.pair_counts, source="Rand (1971)", **DISTANCE)
+@cvf.external_index(stats.pair_counts, source="Rand, 1971", **DISTANCE)
 def rand_distance(pairs: stats.PairCounts) -> float:
     """The share of pairs that the partitions treat differently.
 
@@ -39,7 +39,7 @@ def rand_distance(pairs: stats.PairCounts) -> float:
     return pairs.disagreeing / pairs.total
 
 
-@cvf.external_index(stats.pair_counts, source="Hamann (1961)", **SIMILARITY | {"bounds": (-1, 1)})
+@cvf.external_index(stats.pair_counts, source="Hamann, 1961", **SIMILARITY | {"bounds": (-1, 1)})
 def hamann(pairs: stats.PairCounts) -> float:
     """The Rand index, stretched to run from -1 to 1.
 
@@ -51,7 +51,7 @@ def hamann(pairs: stats.PairCounts) -> float:
 @cvf.external_index(
     stats.pair_counts,
     aliases=("equivalence_mismatch",),
-    source="Mirkin (1996)",
+    source="Mirkin, 1996",
     **UNBOUNDED_DISTANCE,
 )
 def mirkin(pairs: stats.PairCounts) -> float:
@@ -65,7 +65,7 @@ def mirkin(pairs: stats.PairCounts) -> float:
 @cvf.external_index(
     stats.pair_counts,
     aliases=("pair_jaccard", "jaccard_index"),
-    source="Jaccard (1912)",
+    source="Jaccard, 1912",
     **SIMILARITY,
 )
 def jaccard(pairs: stats.PairCounts) -> float:
@@ -79,7 +79,7 @@ def jaccard(pairs: stats.PairCounts) -> float:
 @cvf.external_index(
     stats.pair_counts,
     aliases=("fm", "fmi", "ochiai", "fowlkes_mallows_score"),
-    source="Fowlkes and Mallows (1983)",
+    source="Fowlkes and Mallows, 1983",
     **SIMILARITY,
 )
 def fowlkes_mallows(pairs: stats.PairCounts) -> float:
@@ -90,7 +90,7 @@ def fowlkes_mallows(pairs: stats.PairCounts) -> float:
     return np.float64(pairs.both / np.sqrt(pairs.in_class * pairs.in_cluster))
 
 
-@cvf.external_index(stats.pair_counts, aliases=("wallace",), source="Wallace (1983)", **ONE_SIDED)
+@cvf.external_index(stats.pair_counts, aliases=("wallace",), source="Wallace, 1983", **ONE_SIDED)
 def pair_precision(pairs: stats.PairCounts) -> float:
     """Of the pairs in one cluster, the share that are in one class.
 
@@ -99,7 +99,7 @@ def pair_precision(pairs: stats.PairCounts) -> float:
     return pairs.both / pairs.in_cluster
 
 
-@cvf.external_index(stats.pair_counts, aliases=("wallace",), source="Wallace (1983)", **ONE_SIDED)
+@cvf.external_index(stats.pair_counts, aliases=("wallace",), source="Wallace, 1983", **ONE_SIDED)
 def pair_recall(pairs: stats.PairCounts) -> float:
     """Of the pairs in one class, the share that are in one cluster.
 
@@ -111,7 +111,7 @@ def pair_recall(pairs: stats.PairCounts) -> float:
 @cvf.external_index(
     stats.pair_counts,
     aliases=("f1", "pairwise_f1", "dice", "czekanowski_dice", "sorensen"),
-    source="Dice (1945)",
+    source="Dice, 1945",
     **SIMILARITY,
 )
 def pair_f_measure(pairs: stats.PairCounts, *, beta: float = 1) -> float:
@@ -123,7 +123,7 @@ def pair_f_measure(pairs: stats.PairCounts, *, beta: float = 1) -> float:
     return np.float64(f_score(pairs.both, pairs.class_only, pairs.cluster_only, weight))
 
 
-@cvf.external_index(stats.pair_counts, source="Kulczynski (1927)", **SIMILARITY)
+@cvf.external_index(stats.pair_counts, source="Kulczynski, 1927", **SIMILARITY)
 def kulczynski(pairs: stats.PairCounts) -> float:
     """The arithmetic mean of pair precision and pair recall.
 
@@ -134,7 +134,7 @@ def kulczynski(pairs: stats.PairCounts) -> float:
 
 @cvf.external_index(
     stats.pair_counts,
-    source="McNemar (1947)",
+    source="McNemar, 1947",
     identical=0,
     symmetric=False,
     chance_corrected=False,
@@ -149,7 +149,7 @@ def mcnemar(pairs: stats.PairCounts) -> float:
     return np.float64(float(class_only - cluster_only) / np.sqrt(pairs.disagreeing))
 
 
-@cvf.external_index(stats.pair_counts, source="Rogers and Tanimoto (1960)", **SIMILARITY)
+@cvf.external_index(stats.pair_counts, source="Rogers and Tanimoto, 1960", **SIMILARITY)
 def rogers_tanimoto(pairs: stats.PairCounts) -> float:
     """The Rand index with each disagreement counted twice.
 
@@ -161,7 +161,7 @@ def rogers_tanimoto(pairs: stats.PairCounts) -> float:
 @cvf.external_index(
     stats.pair_counts,
     aliases=("russel_rao",),
-    source="Russell and Rao (1940)",
+    source="Russell and Rao, 1940",
     **SIMILARITY | {"identical": None},
 )
 def russell_rao(pairs: stats.PairCounts) -> float:
@@ -172,7 +172,7 @@ def russell_rao(pairs: stats.PairCounts) -> float:
     return pairs.both / pairs.total
 
 
-@cvf.external_index(stats.pair_counts, source="Sokal and Sneath (1963)", **SIMILARITY)
+@cvf.external_index(stats.pair_counts, source="Sokal and Sneath, 1963", **SIMILARITY)
 def sokal_sneath_1(pairs: stats.PairCounts) -> float:
     """The Jaccard index with each disagreement counted twice.
 
@@ -181,7 +181,7 @@ def sokal_sneath_1(pairs: stats.PairCounts) -> float:
     return pairs.both / (pairs.both + 2 * pairs.disagreeing)
 
 
-@cvf.external_index(stats.pair_counts, source="Sokal and Sneath (1963)", **SIMILARITY)
+@cvf.external_index(stats.pair_counts, source="Sokal and Sneath, 1963", **SIMILARITY)
 def sokal_sneath_2(pairs: stats.PairCounts) -> float:
     """The Rand index with each disagreement counted half.
 
@@ -203,7 +203,7 @@ def southwood(pairs: stats.PairCounts) -> float:
     return pairs.both / pairs.disagreeing
 
 
-@cvf.external_index(stats.whole_counts, source="Tibshirani and Walther (2005)", **ONE_SIDED)
+@cvf.external_index(stats.whole_counts, source="Tibshirani and Walther, 2005", **ONE_SIDED)
 def min_cluster_pair_precision(table: stats.Contingency) -> cvf.Breakdown:
     """The pair precision of the worst cluster, which is the score inside prediction strength.
 

@@ -7,7 +7,7 @@ import cvframework as cvf
 from cvframework import stats
 from cvframework_indices._external import ONE_SIDED, SIMILARITY, harmonic_mean
 
-BCUBED = {"family": "set_matching", "source": "Bagga and Baldwin (1998)"}
+BCUBED = {"family": "set_matching", "source": "Bagga and Baldwin, 1998"}
 
 
 def _over_points(table: stats.Contingency, per_cell: NDArray[np.float64]) -> cvf.Breakdown:
@@ -61,7 +61,7 @@ def symmetric_gini(table: stats.Contingency) -> cvf.Breakdown:
     stats.contingency,
     aliases=("element_sim", "ecs"),
     family="set_matching",
-    source="Gates, Wood, Hetrick and Ahn (2019)",
+    source="Gates, Wood, Hetrick and Ahn, 2019",
     **SIMILARITY,
 )
 def element_centric_similarity(table: stats.Contingency) -> cvf.Breakdown:

@@ -11,7 +11,7 @@ from cvframework import stats
 
 TRAITS: dict[str, Any] = {
     "family": "information",
-    "source": "Newman, Cantwell and Young (2020)",
+    "source": "Newman, Cantwell and Young, 2020",
     "best": "max",
     "symmetric": True,
     "chance_corrected": False,

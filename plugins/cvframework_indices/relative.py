@@ -16,7 +16,7 @@ CLEAR_LEAD = 3  # in log likelihood: odds of 20 to 1
 HALVED_BOX = 3.2  # the sharpness at k=2 of a long box with no clusters in it
 
 
-@_rule(stats.sweep, stats.sse_curve, source="Thorndike 1953", rotation_invariant=True)
+@_rule(stats.sweep, stats.sse_curve, source="Thorndike, 1953", rotation_invariant=True)
 def elbow(
     sweep: stats.Sweep, sse: Curve, *, sharpness: float = 2.5, negligible: float = 0.05
 ) -> stats.Pick:
@@ -54,7 +54,7 @@ def elbow(
     stats.sweep,
     stats.icl_curve,
     aliases=("integrated_completed_likelihood",),
-    source="Biernacki, Celeux and Govaert 2000",
+    source="Biernacki, Celeux and Govaert, 2000",
 )
 def icl(sweep: stats.Sweep, likelihood: Curve) -> stats.Pick:
     """The k whose clusters describe the data best as distinct Gaussian groups.
@@ -83,7 +83,7 @@ def icl(sweep: stats.Sweep, likelihood: Curve) -> stats.Pick:
     stats.sweep,
     stats.sse_curve,
     aliases=("gap",),
-    source="Tibshirani, Walther and Hastie 2001",
+    source="Tibshirani, Walther and Hastie, 2001",
 )
 def gap_statistic(sweep: stats.Sweep, sse: Curve, *, runs: int = 20) -> stats.Pick:
     """The first k whose lead over uniform data is within a standard error of the next k's.
@@ -114,7 +114,7 @@ def gap_statistic(sweep: stats.Sweep, sse: Curve, *, runs: int = 20) -> stats.Pi
     )
 
 
-@_rule(stats.sweep, stats.sse_curve, source="Hartigan 1975", rotation_invariant=True)
+@_rule(stats.sweep, stats.sse_curve, source="Hartigan, 1975", rotation_invariant=True)
 def hartigan(sweep: stats.Sweep, sse: Curve, *, threshold: float = 10) -> stats.Pick:
     """The first k at which one more cluster is not worth adding.
 
@@ -136,7 +136,7 @@ def hartigan(sweep: stats.Sweep, sse: Curve, *, threshold: float = 10) -> stats.
     stats.sweep,
     stats.sse_curve,
     aliases=("kl",),
-    source="Krzanowski and Lai 1988",
+    source="Krzanowski and Lai, 1988",
     rotation_invariant=True,
 )
 def krzanowski_lai(sweep: stats.Sweep, sse: Curve) -> stats.Pick:
@@ -154,7 +154,7 @@ def krzanowski_lai(sweep: stats.Sweep, sse: Curve) -> stats.Pick:
     return stats.Pick(k, curve, f"the step to k={k} gains {curve[k]:.3g} times as much as the next")
 
 
-@_rule(stats.sweep, source="Tibshirani and Walther 2005")
+@_rule(stats.sweep, source="Tibshirani and Walther, 2005")
 def prediction_strength(
     sweep: stats.Sweep, *, threshold: float = 0.8, runs: int = 10
 ) -> stats.Pick:

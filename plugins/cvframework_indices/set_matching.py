@@ -13,9 +13,9 @@ from cvframework_indices._external import (
     harmonic_mean,
 )
 
-ZHAO = "Zhao and Karypis (2001)"
-AMIGO = "Amigo, Gonzalo, Artiles and Verdejo (2009)"
-LARSEN = "Larsen and Aone (1999)"
+ZHAO = "Zhao and Karypis, 2001"
+AMIGO = "Amigó, Gonzalo, Artiles and Verdejo, 2009"
+LARSEN = "Larsen and Aone, 1999"
 
 
 @cvf.external_index(stats.contingency, source=ZHAO, **ONE_SIDED)
@@ -48,7 +48,7 @@ def purity_f_measure(pure: cvf.Breakdown, inverse: cvf.Breakdown) -> float:
 
 
 @cvf.external_index(
-    purity.recipe, inverse_purity.recipe, source="Brohee and van Helden (2006)", **SIMILARITY
+    purity.recipe, inverse_purity.recipe, source="Brohée and van Helden, 2006", **SIMILARITY
 )
 def geometric_accuracy(pure: cvf.Breakdown, inverse: cvf.Breakdown) -> float:
     """The geometric mean of purity and inverse purity.
@@ -61,7 +61,7 @@ def geometric_accuracy(pure: cvf.Breakdown, inverse: cvf.Breakdown) -> float:
 @cvf.external_index(
     purity.recipe,
     stats.whole_counts,
-    source="Pantel and Lin (2002)",
+    source="Pantel and Lin, 2002",
     **ONE_SIDED | {"identical": None},
 )
 def edit_similarity(pure: cvf.Breakdown, table: stats.Contingency) -> float:

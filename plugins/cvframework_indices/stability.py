@@ -15,7 +15,7 @@ from cvframework.stats import Floats
 _stability = partial(cvf.stability_index, stats.overlaps, best="max", bounds=(0, 1), identical=1)
 
 
-@_stability(source="Law, Topchy and Jain 2004")
+@_stability(source="Law, Topchy and Jain, 2004")
 def nmi_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """Agreement of a cluster with the union of the reference clusters that lie mostly in it.
 
@@ -30,7 +30,7 @@ def nmi_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     return _mean(overlaps, [against(r) for r in overlaps.references])
 
 
-@_stability(source="Alizadeh, Minaei-Bidgoli and Parvin 2011")
+@_stability(source="Alizadeh, Minaei-Bidgoli and Parvin, 2011")
 def max_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """Agreement of a cluster with the largest reference cluster that lies mostly in it.
 
@@ -43,7 +43,7 @@ def max_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     return _mean(overlaps, [against(r) for r in overlaps.references])
 
 
-@_stability(aliases=("aapmm",), source="Alizadeh, Yousefnezhad and Minaei-Bidgoli 2015")
+@_stability(aliases=("aapmm",), source="Alizadeh, Yousefnezhad and Minaei-Bidgoli, 2015")
 def apmm(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """How little the references cut a cluster into pieces.
 
@@ -60,7 +60,7 @@ def apmm(overlaps: stats.Overlaps) -> cvf.Breakdown:
     return _mean(overlaps, [against(r) for r in overlaps.references])
 
 
-@_stability(aliases=("bootstrap_jaccard", "clusterboot"), source="Hennig 2007")
+@_stability(aliases=("bootstrap_jaccard", "clusterboot"), source="Hennig, 2007")
 def jaccard_stability(overlaps: stats.Overlaps) -> cvf.Breakdown:
     """Overlap of a cluster with its best match in each reference.
 
