@@ -4,6 +4,7 @@ import argparse
 import re
 
 from cvframework.selection.named import NAMED
+from cvframework.selection.resampling import BOOTSTRAP_SHARE
 
 
 def add_files(parser: argparse.ArgumentParser, meaning: str) -> None:
