@@ -10,6 +10,7 @@ import resource
 import sys
 import time
 
+import dask
 import dask.array as da
 import numpy as np
 from distributed import Client, LocalCluster
@@ -75,6 +76,7 @@ def measure(job, rows, workers):
 
 def main(share=1.0):
     print_setup("dask")
+    dask.config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
     print_header("work", "1 worker", "2 workers", "speed-up", "worker peak", "client peak")
     for title, job, rows in [
         ("`compare`, {:,} labels", label_job, round(LABELS * share)),
@@ -85,7 +87,7 @@ def main(share=1.0):
         np.testing.assert_allclose(*scores, rtol=1e-9)
         memory = f"{max(peaks):.0f} MB", f"{peak_megabytes():.0f} MB"
         print_row(title.format(rows), *map(duration, times), f"{times[0] / times[1]:.2f}", *memory)
-        if job is not pair_job and (peak_megabytes() > CLIENT_MB or max(peaks) > WORKER_MB):
+        if max(peaks) > WORKER_MB or (job is not pair_job and peak_megabytes() > CLIENT_MB):
             sys.exit(f"The bounds are {CLIENT_MB} MB for the client and {WORKER_MB} for a worker.")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from cvframework.arrays import Array, Floats
 from cvframework.errors import InputError
 from cvframework.inputs.alignment import align, check_length
-from cvframework.inputs.data import read_data
+from cvframework.inputs.data import check_magnitude, largest_magnitude, read_matrix
 from cvframework.inputs.encoding import unite
 from cvframework.inputs.labels import Labels, read_keys
 from cvframework.inputs.partition import Census, read_partition
@@ -29,14 +29,18 @@ class Batch:
     points: Points
     labels: Labels
     weights: Floats | None
+    largest: float
 
 
 def read_batch(data: Any, labels: Any, weights: Any = None) -> Batch:
     data, labels, weights = align({"data": data, "labels": labels, "weights": weights})
-    points, keys = Points(read_data(data)), read_keys(labels, "labels", batch=True)
+    matrix = read_matrix(data)
+    largest = largest_magnitude(matrix)
+    check_magnitude(max(largest, 1.0))  # only all the rows can show that the values are too small
+    points, keys = Points(matrix), read_keys(labels, "labels", batch=True)
     check_length("labels", len(keys.values), "data", len(points))
     frequencies = read_weights(weights, len(points), batch=True)
-    return Batch(points, Labels(keys.codes, keys.names), frequencies)
+    return Batch(points, Labels(keys.codes, keys.names), frequencies, largest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,7 @@ class LabelCounts:
     counts: Floats  # for each name: its weight, its rows, and its rows of fractional weight
     features: int
     weighted: bool
+    largest: float
 
     @classmethod
     def of(cls, batch: Batch) -> Self:
@@ -58,7 +63,8 @@ class LabelCounts:
             for column, terms in enumerate([weights, weights > 0, weights != np.floor(weights)]):
                 counts[:, column] = np.bincount(codes, terms, len(names))
         occur = counts[:, 1] > 0
-        return cls(names[occur], counts[occur], batch.points.features, weights is not None)
+        weighted = weights is not None
+        return cls(names[occur], counts[occur], batch.points.features, weighted, batch.largest)
 
     @classmethod
     def merge(cls, parts: Sequence[Self]) -> Self:
@@ -67,7 +73,8 @@ class LabelCounts:
         for part, place in zip(parts, places, strict=True):
             parts[0].check_features(part)
             counts[place] += part.counts
-        return cls(names, counts, parts[0].features, any(part.weighted for part in parts))
+        weighted, largest = any(p.weighted for p in parts), max(p.largest for p in parts)
+        return cls(names, counts, parts[0].features, weighted, largest)
 
     def check_features(self, other: Self) -> None:
         if other.features != self.features:
@@ -78,6 +85,7 @@ class LabelCounts:
 
     def census(self, noise: object) -> Census:
         check_all_names(self.names, "labels")
+        check_magnitude(self.largest)
         groups = Labels(np.arange(len(self.names)), self.names)
         _, census, kept = read_partition(groups, self.counts[:, 0], noise)
         _, rows, fractional = (self.counts if kept is None else self.counts[kept]).sum(axis=0)

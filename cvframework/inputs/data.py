@@ -24,6 +24,13 @@ def is_sparse(matrix: object) -> bool:
 
 def read_data(data: Any) -> Matrix:
     """A row for each point: a NumPy array of any real type, or a CSR array of float64."""
+    matrix = read_matrix(data)
+    check_magnitude(largest_magnitude(matrix))
+    return matrix
+
+
+def read_matrix(data: Any) -> Matrix:
+    """As `read_data`, without a look at the values."""
     matrix = read_numbers(data, "data")
     if matrix.ndim == 1:
         matrix = matrix.reshape(-1, 1)
@@ -31,10 +38,7 @@ def read_data(data: Any) -> Matrix:
         raise InputError(f"data has shape {matrix.shape}. Give one row of numbers for each point.")
     if 0 in matrix.shape:
         raise InputError(f"data is empty: it has shape {matrix.shape}. Give a row for each point.")
-    if is_sparse(matrix):
-        matrix = _canonical_csr(matrix)
-    check_magnitude(largest_magnitude(matrix))
-    return matrix
+    return _canonical_csr(matrix) if is_sparse(matrix) else matrix
 
 
 def read_numbers(values: Any, argument: str) -> Matrix:

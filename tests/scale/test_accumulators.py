@@ -170,6 +170,13 @@ def test_what_only_all_the_rows_can_show_is_refused_by_scores():
         measured.scores()
 
 
+def test_only_all_the_data_can_be_too_small():
+    accumulator = cvf.InternalAccumulator().update([[1e-200]], [0])
+    with pytest.raises(cvf.InputError, match="Rescale"):
+        accumulator.scores()
+    assert accumulator.update([[2]], [0]).scores("sse")["sse"] == pytest.approx(2)
+
+
 def test_batches_of_different_types_share_their_labels():
     accumulator = cvf.InternalAccumulator()
     accumulator.update(np.array([[0, 1], [1, 1]], np.float32), np.array([1, 2], np.int8))
