@@ -12,8 +12,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas
 from genieclust import cluster_validity as genie
 from genieclust import compare_partitions as genie_external
 from hdbscan.validity import validity_index
@@ -40,6 +42,12 @@ import sys, pandas, sklearn.metrics
 table = pandas.read_csv(sys.argv[1])
 print(sklearn.metrics.silhouette_score(table.iloc[:, :4], table["cluster"]))
 """
+CSV_SCRIPT = """
+import sys, pandas, sklearn.metrics
+table = pandas.read_csv(sys.argv[1])
+print(sklearn.metrics.adjusted_rand_score(table["truth"], table["labels"]))
+"""
+FOLDER = TemporaryDirectory()
 
 
 @dataclass
@@ -87,9 +95,24 @@ def output_of(*arguments):
     return subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout
 
 
-def command_line():
-    arguments = "evaluate", IRIS, "--labels", "cluster", "--truth", "species", "--json"
-    return json.loads(output_of("-m", "cvframework", *arguments))["scores"]["silhouette"]
+def command_line(command, index, truth, labels, path):
+    arguments = command, path, "--labels", labels, "--truth", truth, "--json"
+    return json.loads(output_of("-m", "cvframework", *arguments))["scores"][index]
+
+
+def script(code):
+    return {"pandas and scikit-learn": lambda path: float(output_of("-c", code, path))}
+
+
+def long_csv():
+    path = Path(FOLDER.name) / "labels.csv"
+    truth, labels = label_pair(10_000_000, 20)
+    pandas.DataFrame({"truth": truth, "labels": labels}).to_csv(path, index=False)
+    return (path,)
+
+
+def importing(package):
+    return lambda: len(output_of("-c", f"import {package}"))
 
 
 def together(call, names):
@@ -192,10 +215,18 @@ ROWS = [
     Row(
         "The command line on iris, whole process",
         1,
-        tuple,
-        command_line,
-        {"pandas and scikit-learn": lambda: float(output_of("-c", IRIS_SCRIPT, IRIS))},
+        lambda: (IRIS,),
+        partial(command_line, "evaluate", "silhouette", "species", "cluster"),
+        script(IRIS_SCRIPT),
     ),
+    Row(
+        "The command line on a CSV file of 10M rows",
+        2,
+        long_csv,
+        partial(command_line, "compare", "adjusted_rand", "truth", "labels"),
+        script(CSV_SCRIPT),
+    ),
+    Row("Importing", 1 / 1.5, tuple, importing("cvframework"), {"NumPy alone": importing("numpy")}),
     Row(
         "All pair-counting indices, 10M labels",
         1 / 1.2,
@@ -226,6 +257,16 @@ ROWS = [
     ),
     silhouette_row("Precomputed silhouette, 10,000 points", 2, with_matrix, "precomputed"),
     silhouette_row("Sparse silhouette, 10,000 x 50,000", 2, documents),
+    *(
+        Row(
+            f"Nearest neighbours (wcnn), 10,000 points, d={d}",
+            2,
+            partial(blobs, 10_000, d, 10),
+            cvf.get("wcnn"),
+            {"genieclust": genie.wcnn_index},
+        )
+        for d in (2, 16)
+    ),
 ]
 
 
@@ -242,7 +283,7 @@ def run(row):
         f"{peer}, {duration(peer_time)}",
         f"{ratio:.{2 if ratio < 2 else 1 if ratio < 20 else 0}f}x",
         f"{row.goal:.2g}x" + ("" if ratio >= row.goal else ", missed"),
-        f"{peak_megabytes(calls[0]):.0f} MB" if inputs else "",
+        f"{peak_megabytes(calls[0]):.0f} MB" if len(inputs) > 1 else "",
     )
 
 

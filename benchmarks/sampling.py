@@ -4,9 +4,9 @@ python benchmarks/sampling.py
 """
 
 import numpy as np
-from harness import print_header, print_row
 
 import cvframework as cvf
+from harness import print_header, print_row
 
 SEEDS = 400
 INDICES = ["silhouette", "silhouette_cluster_mean", "normalized_hubert_gamma", "mcclain_rao"]
