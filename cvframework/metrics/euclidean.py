@@ -62,11 +62,15 @@ class Euclidean(Metric):
             products.toarray() if is_sparse(products) else products
         )
         scale = self.square_scale or 0.0
-        if _from_products(values, block.squared_norms, other.squared_norms, scale):
-            if is_sparse(block.rows) or is_sparse(other.rows):
-                self._redo_sparse(values, block, other)
-            else:
-                _redo(values, block.rows, block.remainders, other.rows, other.remainders, scale)
+        suspects = _from_products(values, block.squared_norms, other.squared_norms, scale)
+        if block is other:  # each point with itself is a suspect, and is known
+            own = values.reshape(-1)[:: len(values) + 1]
+            suspects -= int(np.count_nonzero(own))
+            own[:] = 0
+        if suspects and (is_sparse(block.rows) or is_sparse(other.rows)):
+            self._redo_sparse(values, block, other)
+        elif suspects:
+            _redo(values, block.rows, block.remainders, other.rows, other.remainders, scale)
         return values
 
     def exactly_between(self, block: Block, other: Block) -> Floats:

@@ -13,7 +13,7 @@ from cvframework.passes.reducer import Outcome, Reduction, reduce_on_threads
 from cvframework.runtime.compiled import compiled
 from cvframework.runtime.threads import spans
 
-SIDE = 360  # a tile stays in cache; a power of two would make its columns collide there
+SIDE = 440  # a tile stays in cache; a power of two would make its columns collide there
 CACHED_VALUES = 2**24  # blocks of data up to this size are prepared once, not for each tile
 
 
@@ -60,7 +60,7 @@ class Tile:
         if name not in self._known:
             values = self._known[name] = compute()
             if self.diagonal:
-                np.fill_diagonal(values, 0)
+                values.flat[:: len(values) + 1] = 0
             values.flags.writeable = False  # every reducer in the pass reads the same array
         return self._known[name]
 

@@ -97,6 +97,8 @@ def share_out(
 
 def parallel_map(function: Callable[[T], R], items: Sequence[T], *, label: str) -> list[R]:
     """`function` of each item, in the items' order, computed on several threads."""
+    if len(items) == 1:
+        return [function(items[0])]
     shares = share_out(
         len(items), lambda steps: {i: function(items[i]) for i in steps}, label=label
     )

@@ -11,12 +11,13 @@ from cvframework.arrays import Floats, Ints
 from cvframework.inputs.partition import Partition
 from cvframework.passes.reducer import Reduction
 from cvframework.passes.tiles import Distances, Tile
-from cvframework.runtime.compiled import compiled_sum
+from cvframework.runtime.compiled import compiled, compiled_sum
 from cvframework.runtime.settings import thread_limit
 from cvframework.runtime.threads import spans
 from cvframework.stats.statistic import Steps
 
 TABLE_VALUES = 3 * 2**23  # for the copies of all threads together
+LONG_RUN = 48  # from this mean length, adding up runs is quicker than transposing
 
 
 class Fold(IntEnum):
@@ -40,10 +41,18 @@ class ClusterTable:
     def add(self, tile: Tile) -> None:
         self._take(tile.values, tile.rows, tile.column_span)
         if not tile.diagonal:
-            self._take(tile.transposed, tile.columns, tile.row_span)
+            self._take(*self._by_column(tile), tile.row_span)
 
     def merge(self, other: Self) -> None:
         self.fold.ufunc(self.values, other.values, out=self.values)
+
+    def _by_column(self, tile: Tile) -> tuple[Floats, Ints]:
+        """The tile turned round. Where sums allow, a run of like columns shrinks to one row."""
+        if self.fold is Fold.SUM:
+            starts = _runs(tile.columns, self.clusters.codes, self.clusters.weights)
+            if len(starts) * LONG_RUN <= len(tile.columns):
+                return _sum_runs(tile.values, starts), tile.columns[starts]
+        return tile.transposed, tile.columns
 
     def _take(self, distances: Floats, rows: Ints, columns: slice) -> None:
         codes, weights = self.clusters.codes, self.clusters.weights
@@ -103,3 +112,27 @@ def fold_rows(
         else:
             for j in range(width):
                 target[j] = max(target[j], source[j])
+
+
+@compiled
+def _runs(points: Ints, codes: Ints, weights: Floats) -> Ints:
+    """Where each run of points with one cluster and one weight starts."""
+    starts, count = np.zeros(len(points), np.intp), 1
+    for j in range(1, len(points)):
+        if codes[points[j]] != codes[points[j - 1]] or weights[points[j]] != weights[points[j - 1]]:
+            starts[count] = j
+            count += 1
+    return starts[:count]
+
+
+@compiled_sum
+def _sum_runs(distances: Floats, starts: Ints) -> Floats:
+    sums = np.empty((len(starts), len(distances)))
+    for i in range(len(distances)):
+        for run in range(len(starts)):
+            stop = starts[run + 1] if run + 1 < len(starts) else distances.shape[1]
+            values, total = distances[i, starts[run] : stop], 0.0
+            for j in range(len(values)):
+                total += values[j]
+            sums[run, i] = total
+    return sums

@@ -21,6 +21,7 @@ def _pieces(request, monkeypatch):
         monkeypatch.setattr("cvframework.passes.rows.CHUNK_VALUES", 40)
         monkeypatch.setattr("cvframework.stats.cluster_table.TABLE_VALUES", 400)
         monkeypatch.setattr("cvframework.stats.summary.SMALL_TABLE", 0)
+        monkeypatch.setattr("cvframework.stats.cluster_table.LONG_RUN", 2)
         monkeypatch.setattr("cvframework.stats.centroid.STRIP_VALUES", 1)
     with cvf.configure(threads=3):
         yield
