@@ -10,6 +10,7 @@ from cvframework.errors import InputError
 from cvframework.inputs.data import CHUNK_VALUES, check_magnitude, is_sparse, read_numbers
 from cvframework.runtime.compiled import compiled
 from cvframework.runtime.threads import parallel_map, spans
+from cvframework.runtime.transposing import transpose_into
 
 BLOCK = 200
 
@@ -81,9 +82,7 @@ def _survey_rows(matrix: Array, first: int, stop: int) -> tuple[float, float, fl
     mirror = np.empty((BLOCK, BLOCK))
     for left in range(first, len(matrix), BLOCK):
         width = min(BLOCK, len(matrix) - left)
-        for j in range(width):
-            for i in range(stop - first):
-                mirror[i, j] = matrix[left + j, first + i]
+        transpose_into(matrix[left : left + width, first:stop], mirror)
         for i in range(stop - first):
             row = matrix[first + i, left : left + width]
             for j in range(width):

@@ -18,21 +18,31 @@ class Precomputed(Metric):
         return rows[:, 0].astype(np.intp)
 
     def between(self, block: Ints, other: Ints) -> Floats:
-        return _look_up(np.atleast_2d(self.matrix), self.points, block, other)
+        if self.matrix.ndim == 2:
+            return _from_square(self.matrix, block, other)
+        return _from_condensed(self.matrix, self.points, block, other)
+
+
+# Both put a point at 0 from itself and none below 0, since the input check allows for rounding.
+@compiled
+def _from_square(matrix: Array, rows: Ints, columns: Ints) -> Floats:
+    values, places = np.empty((len(rows), len(columns))), columns.astype(np.uint64)
+    for i in range(len(rows)):
+        source, target, row = matrix[rows[i]], values[i], rows[i]
+        for j in range(len(columns)):
+            target[j] = source[places[j]]
+        for j in range(len(columns)):
+            value = max(target[j], 0.0)
+            target[j] = 0.0 if columns[j] == row else value
+    return values
 
 
 @compiled
-def _look_up(matrix: Array, points: int, rows: Ints, columns: Ints) -> Floats:
-    """From a square matrix, or from condensed distances in a single row."""
+def _from_condensed(distances: Array, points: int, rows: Ints, columns: Ints) -> Floats:
     values = np.zeros((len(rows), len(columns)))
     for i in range(len(rows)):
         for j in range(len(columns)):
             low, high = min(rows[i], columns[j]), max(rows[i], columns[j])
-            if low == high:
-                continue
-            if len(matrix) > 1:
-                value = matrix[rows[i], columns[j]]
-            else:
-                value = matrix[0, low * (2 * points - low - 3) // 2 + high - 1]
-            values[i, j] = max(value, 0.0)  # the input check allows for rounding below zero
+            if low < high:
+                values[i, j] = max(distances[low * (2 * points - low - 3) // 2 + high - 1], 0.0)
     return values

@@ -10,8 +10,8 @@ import numpy as np
 from cvframework.arrays import Array, Bools, Floats, Ints
 from cvframework.metrics import Metric, Points
 from cvframework.passes.reducer import Outcome, Reduction, reduce_on_threads
-from cvframework.runtime.compiled import compiled
 from cvframework.runtime.threads import spans
+from cvframework.runtime.transposing import transpose_into
 
 SIDE = 440  # a tile stays in cache; a power of two would make its columns collide there
 CACHED_VALUES = 2**24  # blocks of data up to this size are prepared once, not for each tile
@@ -48,7 +48,9 @@ class Tile:
     @property
     def transposed(self) -> Floats:
         """`values.T`, laid out so that its rows are quick to read."""
-        return self._once("transposed", lambda: _transpose(self.values))
+        return self._once(
+            "transposed", lambda: transpose_into(self.values, np.empty(self.values.shape[::-1]))
+        )
 
     @property
     def pairs(self) -> Bools:
@@ -134,18 +136,3 @@ class DistancesInMemory(Distances):
         if (len(self.order) - span.start) * self.points.values_per_row <= CACHED_VALUES:
             self._sides[number] = side  # the last blocks are in the most tiles still to come
         return side
-
-
-@compiled
-def _transpose(values: Floats) -> Floats:
-    rows, columns = values.shape
-    transposed = np.empty((columns, rows))
-    whole = rows - rows % 8
-    for first in range(0, whole, 8):  # eight rows at a time fill whole cache lines
-        for j in range(columns):
-            for i in range(8):
-                transposed[j, first + i] = values[first + i, j]
-    for i in range(whole, rows):
-        for j in range(columns):
-            transposed[j, i] = values[i, j]
-    return transposed

@@ -15,6 +15,10 @@ from cvframework.runtime.settings import thread_limit
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Until it has seen a large block freed, glibc hands each step's arrays back to the system, and the
+# next step pays for their pages again (mallopt(3), M_MMAP_THRESHOLD). This one is never touched.
+np.empty(30_000_000, np.uint8)
+
 
 class _Cores:
     """Counts the threads at work in all calls, and holds BLAS to one thread while any is."""
