@@ -32,6 +32,8 @@ def restrict_to_sample(problem: Problem, size: int, seed: int) -> Statistic[Samp
     """Estimate what rests on sums of distances. What takes one look at each row stays exact."""
     if isinstance(size, bool) or not isinstance(size, Integral) or int(size) < 2:
         raise InputError(f"sample is {size!r}. Give a number of points, 2 or more, such as 2000.")
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"seed is {seed!r}. Give a whole number, 0 or more.")
     drawn = sample.with_params(size=size, seed=seed)
 
     def estimate(estimator: Any) -> Steps[Any]:

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from cvframework.arrays import Matrix
+from cvframework.arrays import Array, Matrix
 from cvframework.errors import InputError
+from cvframework.inputs.lazy import check_in_memory
 from cvframework.runtime.threads import parallel_map, spans
 
 # Squares of larger or smaller numbers, and their sums, leave the range of a float.
 LARGEST, SMALLEST = 1e140, 1e-140
 CHUNK_VALUES = 2**19
+NOT_NUMBERS = {"c": "complex numbers", "M": "dates", "m": "durations", "V": "records"}
 
 
 def is_sparse(matrix: object) -> bool:
@@ -43,24 +45,38 @@ def read_matrix(data: Any) -> Matrix:
 
 def read_numbers(values: Any, argument: str) -> Matrix:
     """`values` as an array of real numbers, or as the sparse matrix that it is."""
+    check_in_memory(values, argument)
     if type(values) is not np.ndarray and np.ma.is_masked(values):
         raise InputError(f"{argument} has masked values. Drop or fill the rows that have them.")
-    if hasattr(values, "detach"):  # a tensor that tracks gradients refuses to become an array
-        values = values.detach()
     try:
-        array: Matrix = values if is_sparse(values) else np.asarray(values)
+        array: Matrix = values if is_sparse(values) else as_array(values)
+        if array.dtype.kind == "O" and array.ndim == 1:  # it may hold a vector for each row
+            array = np.array(array.tolist())
         if array.dtype.kind == "O" and not any(isinstance(v, str | bytes) for v in array.flat):
             array = array.astype(np.float64)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError, RuntimeError) as error:
         raise InputError(
-            f"{argument} must be rows of numbers, all of one length and none missing: {error}"
+            f"{argument} must be numbers, with none missing and all rows of one length: {error}"
         ) from error
     if array.dtype.kind not in "biuf":
-        kind = {"c": "complex numbers", "M": "dates", "m": "durations"}.get(
-            array.dtype.kind, "text"
-        )
+        kind = NOT_NUMBERS.get(array.dtype.kind, "text")
         raise InputError(f"{argument} holds {kind}. Leave it out or convert it to real numbers.")
     return array
+
+
+def read_dense(values: Any, argument: str) -> Array:
+    """As `read_numbers`, for what is small enough to be made dense."""
+    array = read_numbers(values, argument)
+    return np.asarray(array.toarray() if is_sparse(array) else array)
+
+
+def as_array(values: Any) -> Array:
+    """`np.asarray`, also for tensors that track gradients or have a type that NumPy lacks."""
+    if hasattr(values, "detach"):
+        values = values.detach()
+        if str(getattr(values, "dtype", "")).startswith(("torch.bfloat", "torch.float8")):
+            values = values.float()
+    return np.asarray(values)
 
 
 def largest_magnitude(matrix: Matrix, first_row: int = 0) -> float:

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Integral, Number
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ import numpy as np
 from cvframework.arrays import Array, Bools, Ints
 from cvframework.errors import InputError
 from cvframework.inputs import encoding
+from cvframework.inputs.data import as_array
+from cvframework.inputs.lazy import check_in_memory
 
 MOST_FRACTIONS = 20  # a few values such as 0.5 may be names, but more are measurements
 
@@ -73,6 +76,7 @@ def read_keys(labels: Any, argument: str, *, batch: bool = False) -> Keys:
 
 def _as_column(labels: Any, argument: str) -> Any:
     """A list, a NumPy array, a pandas extension array or an Arrow chunked array."""
+    check_in_memory(labels, argument)
     if isinstance(labels, list | tuple):
         if labels and type(labels[0]) is int:
             with suppress(TypeError, OverflowError):  # unlike NumPy, this converts no other type
@@ -97,7 +101,7 @@ def _as_column(labels: Any, argument: str) -> Any:
         return _from_arrow(labels, argument)
     if hasattr(labels, "__array__") or isinstance(labels, range):
         try:
-            return np.asarray(labels.detach() if hasattr(labels, "detach") else labels)
+            return as_array(labels)
         except (TypeError, RuntimeError) as error:
             raise _not_a_column(argument, f"cannot be read as an array ({error})") from error
     if not isinstance(labels, Iterable):
@@ -148,8 +152,16 @@ def _flaws(names: Array, argument: str) -> tuple[Bools, Bools]:
     if not set(map(type, names)) <= {str, int}:
         for position, name in enumerate(names):
             missing[position] = _is_missing(name, argument)
-            fractional[position] = isinstance(name, float | np.floating) and name != np.floor(name)
+            fractional[position] = _is_fractional(name)
     return missing, fractional
+
+
+def _is_fractional(name: Any) -> bool:
+    """For floats, and for the decimals that databases return."""
+    if isinstance(name, Integral) or not isinstance(name, Number):
+        return False
+    value = complex(name)  # type: ignore[call-overload]
+    return bool(value.real != np.floor(value.real))
 
 
 def _is_missing(name: Any, argument: str) -> bool:

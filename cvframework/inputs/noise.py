@@ -38,7 +38,7 @@ def _is_auto(marker: object) -> bool:
 def _equal_to(names: Array, value: object) -> Bools:
     if names.dtype.kind in "iu" and type(value) is int:
         return np.asarray(names == value)
-    if not isinstance(value, Hashable):
+    if not isinstance(value, Hashable) or hasattr(value, "detach"):  # a tensor equals only itself
         raise InputError(f"The noise marker is {value!r}. Give one label, or None for no noise.")
     # NumPy's own comparison would unpack a tuple, and round a 64-bit integer to meet a float.
     return np.fromiter(map({value}.__contains__, plain(names)), bool, len(names))

@@ -7,10 +7,11 @@ import numpy as np
 from cvframework.arrays import Array
 from cvframework.errors import InputError
 from cvframework.inputs.cells import count_cells
-from cvframework.inputs.data import is_sparse
+from cvframework.inputs.data import as_array, is_sparse
 from cvframework.inputs.labels import Keys
-from cvframework.inputs.tally import Tally, check_magnitude
-from cvframework.inputs.weights import are_whole
+from cvframework.inputs.lazy import check_in_memory
+from cvframework.inputs.tally import Tally
+from cvframework.inputs.weights import are_whole, check_counts
 
 FIX = "Give counts, with a row for each class and a column for each cluster."
 
@@ -35,7 +36,7 @@ def read_table(table: Any) -> Tally:
         )
     if not len(counts):
         raise InputError(f"table is empty or all zeros. {FIX}")
-    check_magnitude(counts, "table")
+    check_counts(counts, "table")
 
     is_frame = hasattr(table, "iloc")
     truth = _keys(rows, table.index if is_frame else None)
@@ -45,10 +46,11 @@ def read_table(table: Any) -> Tally:
 
 
 def _dense(table: Any) -> Array:
+    check_in_memory(table, "table")
     try:
-        values = np.asarray(table)
+        values = as_array(table)
         values = values.astype(np.float64) if values.dtype == object else values
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError, RuntimeError) as error:
         raise InputError(f"table is not a rectangle of numbers ({error}). {FIX}") from error
     if np.ma.is_masked(table):
         raise InputError(f"table has masked values. {FIX}")

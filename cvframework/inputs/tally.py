@@ -18,8 +18,6 @@ from cvframework.inputs.noise import may_be_noise
 from cvframework.inputs.weights import are_whole, read_weights
 from cvframework.runtime.threads import parallel_map
 
-LARGEST_COUNT = 1e290  # so that no sum of them overflows
-
 
 class Pairing(NamedTuple):
     """Each row's class, cluster and weight, without the rows of weight zero."""
@@ -68,17 +66,10 @@ def read_pairing(truth: Any, labels: Any, weights: Any = None, *, batch: bool = 
     length = len(classes.values)
     check_length("labels", len(clusters.values), "truth", length)
     weights = read_weights(weights, length, batch=batch)
-    if weights is not None:
-        check_magnitude(weights, "weights")
     if weights is None or weights.all():
         return Pairing(classes, clusters, weights)
     kept = np.flatnonzero(weights)
     return Pairing(classes.take(kept), clusters.take(kept), weights[kept], (kept, length))
-
-
-def check_magnitude(counts: Floats, argument: str) -> None:
-    if len(counts) and counts.max() > LARGEST_COUNT:
-        raise InputError(f"{argument} has values above {LARGEST_COUNT}. Scale them all down.")
 
 
 def count_pairing(rows: Pairing, noise: object = "auto", truth_noise: object = "auto") -> Tally:

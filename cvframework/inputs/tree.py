@@ -7,7 +7,7 @@ import numpy as np
 
 from cvframework.arrays import Floats, Ints
 from cvframework.errors import InputError
-from cvframework.inputs.data import read_numbers
+from cvframework.inputs.data import read_dense
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Tree:
 
 
 def read_tree(linkage: Any, points: int) -> Tree:
-    matrix = read_numbers(linkage, "linkage")
+    matrix = read_dense(linkage, "linkage")
     if points < 2 or matrix.shape != (points - 1, 4):
         raise InputError(
             f"linkage has shape {matrix.shape}, but {points:,} points need {points - 1:,} merges "

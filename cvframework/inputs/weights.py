@@ -5,16 +5,16 @@ import numpy as np
 from cvframework.arrays import Floats
 from cvframework.errors import InputError
 from cvframework.inputs.alignment import check_length
+from cvframework.inputs.data import read_dense
+
+LARGEST_COUNT = 1e290  # so that no sum of them overflows
 
 
 def read_weights(weights: object, rows: int, *, batch: bool = False) -> Floats | None:
     """One finite, non-negative number for each row, or None where every row counts once."""
     if weights is None:
         return None
-    try:
-        values = np.array(weights, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"weights must be numbers, one for each row: {error}") from error
+    values = read_dense(weights, "weights").astype(np.float64)
     if values.ndim != 1:
         raise InputError(f"weights has shape {values.shape}. Give one number for each row.")
     check_length("weights", len(values), "labels", rows)
@@ -26,7 +26,13 @@ def read_weights(weights: object, rows: int, *, batch: bool = False) -> Floats |
         )
     if not (batch or values.any()):  # a batch is only some of the rows
         raise InputError("weights are all zero, which leaves no rows. Give some row a weight.")
+    check_counts(values, "weights")
     return None if (values == 1).all() else values
+
+
+def check_counts(counts: Floats, argument: str) -> None:
+    if len(counts) and counts.max() > LARGEST_COUNT:
+        raise InputError(f"{argument} has values above {LARGEST_COUNT}. Scale them all down.")
 
 
 def are_whole(values: Floats | None) -> bool:

@@ -9,9 +9,9 @@ from cvframework.arrays import Floats, Matrix
 from cvframework.errors import InputError, suggest
 from cvframework.inputs.data import is_sparse, largest_magnitude, read_data
 from cvframework.inputs.distance_matrix import read_distance_matrix
-from cvframework.metrics.embedded import Angular, Whitened
+from cvframework.metrics.embedded import Angular, SparseCorrelation, Whitened
 from cvframework.metrics.euclidean import Euclidean
-from cvframework.metrics.generic import IGNORE_ZERO_COLUMNS, OF_BOOLEANS, Generic
+from cvframework.metrics.generic import IGNORE_ZERO_COLUMNS, OF_BOOLEANS, Function, Generic
 from cvframework.metrics.metric import Metric, Points
 from cvframework.metrics.precomputed import Precomputed
 
@@ -28,8 +28,8 @@ SPELLINGS = {
     "nan_euclidean": "euclidean",  # the data has no NaN
 }
 NAMES = IGNORE_ZERO_COLUMNS | OF_BOOLEANS | {
-    "correlation", "cosine", "euclidean", "hamming", "haversine", "jensenshannon", "mahalanobis",
-    "precomputed", "seuclidean",
+    "correlation", "cosine", "euclidean", "hamming", "haversine", "mahalanobis", "precomputed",
+    "seuclidean",
 }  # fmt: skip
 OF_DIFFERENCES = {
     "chebyshev", "cityblock", "euclidean", "hamming", "mahalanobis", "seuclidean", "sqeuclidean",
@@ -41,7 +41,7 @@ def read_points(data: Any, metric: MetricLike) -> tuple[Points, Fit]:
     """The checked points, and a function that fits the metric to those of them that are scored."""
     if callable(metric):
         name = f"{getattr(metric, '__name__', 'function')}()"
-        return Points(read_data(data)), lambda *_: Generic(name, metric)
+        return Points(read_data(data)), lambda *_: Function(name, metric)
     name = metric_name(metric)
     if name == "precomputed":
         matrix, count = read_distance_matrix(data)
@@ -78,7 +78,9 @@ def fit_metric(name: str, points: Points, weights: Floats) -> Metric:
             return Euclidean(name, typical)
         case "sqeuclidean":
             return Euclidean(name, typical, square_scale=1.0)
-        case "cosine" | "correlation" if name == "cosine" or not sparse:
+        case "correlation" if sparse:
+            return SparseCorrelation(typical)
+        case "cosine" | "correlation":
             return Angular(name, typical)
         case "seuclidean" | "mahalanobis" if sparse:
             raise InputError(f"metric {name!r} needs dense data. Scale the sparse columns instead.")
@@ -86,4 +88,4 @@ def fit_metric(name: str, points: Points, weights: Floats) -> Metric:
             return Whitened.fitted(name, points, weights)
         case "haversine" if points.features != 2:
             raise InputError("metric 'haversine' needs 2 columns: latitude, longitude, in radians.")
-    return Generic(name)
+    return Generic(name, has_copies=bool((weights > 1).any()))

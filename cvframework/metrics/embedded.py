@@ -8,12 +8,15 @@ from cvframework.arrays import Floats, Matrix
 from cvframework.errors import InputError
 from cvframework.inputs.data import CHUNK_VALUES, is_sparse
 from cvframework.metrics.euclidean import Euclidean, squared_norms
-from cvframework.metrics.metric import Points
+from cvframework.metrics.generic import by_dense_rows
+from cvframework.metrics.metric import Metric, Points
 from cvframework.runtime.threads import spans
 
 
 class Angular(Euclidean):
     """Cosine or correlation distance: half the squared distance between unit vectors."""
+
+    resolution = 1e-28  # so that a row and its multiples coincide
 
     def __init__(self, name: str, typical_rows: Matrix) -> None:
         super().__init__(name, typical_rows, square_scale=0.5)
@@ -33,6 +36,21 @@ class Angular(Euclidean):
             values = rows.data / np.repeat(lengths, np.diff(rows.indptr))
             return type(rows)((values, rows.indices, rows.indptr), shape=rows.shape)
         return rows / lengths[:, None]
+
+
+class SparseCorrelation(Metric):
+    """Centring fills in a sparse row, so a few rows at a time are made dense."""
+
+    name = "correlation"
+
+    def __init__(self, typical_rows: Matrix) -> None:
+        self.dense = Angular(self.name, typical_rows)
+
+    def between(self, block: Matrix, other: Matrix) -> Floats:
+        def measure(*sides: Floats) -> Floats:
+            return self.dense.between(*map(self.dense.prepare, sides))
+
+        return by_dense_rows(measure, block, other)
 
 
 class Whitened(Euclidean):

@@ -34,6 +34,8 @@ class Block:
 class Euclidean(Metric):
     """Euclidean distance between embedded rows or, given `square_scale`, its scaled square."""
 
+    resolution = 0.0  # a squared distance up to this is only the rounding of `embed`
+
     def __init__(self, name: str, typical_rows: Matrix, square_scale: float | None = None) -> None:
         self.name = name
         self.square_scale = square_scale
@@ -62,7 +64,8 @@ class Euclidean(Metric):
             products.toarray() if is_sparse(products) else products
         )
         scale = self.square_scale or 0.0
-        suspects = _from_products(values, block.squared_norms, other.squared_norms, scale)
+        norms = block.squared_norms, other.squared_norms
+        suspects = _from_products(values, *norms, scale, self.resolution)
         if block is other:  # each point with itself is a suspect, and is known
             own = values.reshape(-1)[:: len(values) + 1]
             suspects -= int(np.count_nonzero(own))
@@ -70,13 +73,15 @@ class Euclidean(Metric):
         if suspects and (is_sparse(block.rows) or is_sparse(other.rows)):
             self._redo_sparse(values, block, other)
         elif suspects:
-            _redo(values, block.rows, block.remainders, other.rows, other.remainders, scale)
+            sides = block.rows, block.remainders, other.rows, other.remainders
+            _redo(values, *sides, scale, self.resolution)
         return values
 
     def exactly_between(self, block: Block, other: Block) -> Floats:
         return self._finish(scipy_distances(block.rows, other.rows, "sqeuclidean"))
 
     def _finish(self, squares: Floats) -> Floats:
+        squares[squares <= self.resolution] = 0
         if self.square_scale:
             return squares * self.square_scale
         return np.sqrt(squares, out=squares)
@@ -96,7 +101,9 @@ def squared_norms(rows: Matrix) -> Floats:
 
 
 @compiled_sum
-def _from_products(values: Floats, norms: Floats, other_norms: Floats, square_scale: float) -> int:
+def _from_products(
+    values: Floats, norms: Floats, other_norms: Floats, square_scale: float, resolution: float
+) -> int:
     """Turn products into distances in place. Mark the suspects with -1, and count them."""
     suspects = 0
     for i in range(len(norms)):
@@ -104,7 +111,7 @@ def _from_products(values: Floats, norms: Floats, other_norms: Floats, square_sc
         for j in range(len(other_norms)):
             total = norm + other_norms[j]
             square = total - 2 * row[j]
-            suspect = square < CANCELLATION * total
+            suspect = square < CANCELLATION * total + resolution
             suspects += suspect
             distance = square * square_scale if square_scale else np.sqrt(abs(square))
             row[j] = -1.0 if suspect else distance
@@ -119,6 +126,7 @@ def _redo(
     others: Floats,
     other_remainders: Floats,
     square_scale: float,
+    resolution: float,
 ) -> None:
     """Work out the marked distances from the differences of the coordinates."""
     for i in range(len(rows)):
@@ -129,4 +137,5 @@ def _redo(
                     remainder = remainders[i, f] if len(remainders) else 0.0
                     remainder -= other_remainders[j, f] if len(other_remainders) else 0.0
                     square += (rows[i, f] - others[j, f] + remainder) ** 2
+                square = square if square > resolution else 0.0
                 values[i, j] = square * square_scale if square_scale else np.sqrt(square)

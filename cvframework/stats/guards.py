@@ -7,6 +7,8 @@ from cvframework.metrics import Metric
 from cvframework.stats import given
 from cvframework.stats.statistic import statistic
 
+MOST_POINTS = 1e30  # products of counts of pairs must stay within a float's range
+
 
 @statistic(given.census)
 def several_clusters(census: Census) -> None:
@@ -20,6 +22,10 @@ def several_clusters(census: Census) -> None:
 def whole_weights(census: Census) -> None:
     """Every weight is a whole number, so that pairs and neighbours can be counted."""
     require(census.whole, "it counts pairs or neighbours, and the weights are fractional")
+    require(
+        census.sizes.sum() <= MOST_POINTS,
+        f"it counts pairs, and its limit is {MOST_POINTS:g} points",
+    )
 
 
 @statistic(given.weights)

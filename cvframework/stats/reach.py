@@ -112,7 +112,8 @@ def density_gaps(
     forest = yield from spanning_forest(distances, codes, cores, ranks)
     # All copies of a point hang on the first of them, so only that one is an inner point.
     has_copies = clusters.weights > 1
-    has_copies[forest.ends[forest.lengths == 0, 1]] = False
+    firsts, copies = forest.ends[forest.lengths == 0].T
+    has_copies[firsts], has_copies[copies] = True, False
     degrees = np.bincount(forest.ends.ravel(), minlength=len(codes))
     is_inner = ((degrees > 1) | has_copies) & counts[codes]
 

@@ -7,8 +7,10 @@ from typing import Self
 import numpy as np
 
 from cvframework.arrays import Floats, Ints, Matrix
+from cvframework.errors import require
 from cvframework.inputs.partition import Census, Partition
 from cvframework.metrics import Metric
+from cvframework.metrics.generic import Generic
 from cvframework.passes.reducer import Reduction
 from cvframework.passes.rows import Rows, RowSource
 from cvframework.passes.tiles import SIDE
@@ -75,6 +77,7 @@ def sample(
 ) -> Steps[Sample]:
     """About `size` points, drawn from each cluster in proportion, and at least a few from each."""
     sizes, k = census.sizes, len(census.sizes)
+    require(sizes.sum() <= 2**53, "a sample's limit is 9e15 points; leave out sample=")
     fewest = np.clip(size // (2 * k), 2, 30)
     counts = np.minimum(np.maximum(np.round(size * sizes / sizes.sum()), fewest), sizes).astype(int)
     random = np.random.default_rng(seed)
@@ -85,6 +88,10 @@ def sample(
     summaries, squares = [], []
     for some in spans(len(codes), max(1, TABLE_VALUES // thread_limit() // k)):
         found: _Probes = yield Reduction(rows, partial(_Probes, metric, probes[some], k))
+        if isinstance(metric, Generic):  # a point is no neighbour of its own
+            to_itself = metric.to_itself(probes[some])
+            found.sums[codes[some], np.arange(len(to_itself))] -= to_itself
+            found.squares -= to_itself**2
         summary = Summary(codes[some], sizes)
         summary.digest(slice(0, k), found.sums)
         summaries.append(summary.values)

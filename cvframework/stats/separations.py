@@ -31,7 +31,7 @@ def _over_cluster_pairs(
 
     def group(some: slice, table: Floats) -> None:
         if outer is Fold.SUM:
-            table *= weights
+            table *= weights / clusters.sizes[codes]  # shares, as two tiny weights would underflow
         strip = np.array([outer.ufunc.reduceat(row[by_cluster], starts) for row in table])
         np.fill_diagonal(strip[:, some], np.inf)
         digest(some, strip)
@@ -45,7 +45,7 @@ def min_mean_separation(distances: Distances, clusters: Partition) -> Steps[floa
     least: list[float] = []
 
     def digest(some: slice, sums: Floats) -> None:
-        least.append((sums / clusters.sizes[some, None] / clusters.sizes).min())
+        least.append((sums / clusters.sizes[some, None]).min())
 
     yield from _over_cluster_pairs(distances, clusters, Fold.SUM, Fold.SUM, digest)
     return min(least)

@@ -28,11 +28,13 @@ class Spread:
         if not other.count:
             return self
         step, pull = other.mean - self.mean, other.count / (self.count + other.count)
-        squares = self.squares + other.squares + pull * self.count * step**2
+        squares = self.squares + other.squares + pull * self.count * step * step
         return type(self)(self.count + other.count, self.mean + pull * step, squares)
 
     def deviation(self, of: str) -> float:
         """The standard deviation. Undefined where the values, named by `of`, do not vary."""
+        fits = self.mean == 0 or 1e-145 < self.mean < 1e145
+        require(fits, f"the {of} are too large or too small to square; rescale them")
         require(self.squares > self.count * (ROUNDING * self.mean) ** 2, f"all {of} are equal")
         return float(np.sqrt(self.squares / self.count))
 
@@ -73,7 +75,7 @@ def _spread(tile: Tile, row_weights: Floats, column_weights: Floats) -> Spread:
     copies = Spread(np.dot(row_weights, row_weights - 1) / 2 if tile.diagonal else 0.0, 0.0, 0.0)
     if not count:
         return copies
-    return Spread(count, pilot + total / count, squares - total**2 / count) + copies
+    return Spread(count, pilot + total / count, squares - total * (total / count)) + copies
 
 
 @compiled_sum

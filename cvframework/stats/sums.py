@@ -29,7 +29,9 @@ class DistanceSums:
 
 @statistic(moments, given.metric)
 def _embedded_centroids(moments: Moments, metric: Euclidean) -> Centroids:
-    return Centroids(moments, metric)
+    centroids = Centroids(moments, metric)
+    centroids.sse[centroids.sse <= metric.resolution * centroids.sizes] = 0
+    return centroids
 
 
 @reducer(given.rows, _embedded_centroids, combine=add)

@@ -24,9 +24,9 @@ ADJUSTED = SIMILARITY | {"bounds": (-math.inf, 1), "chance_corrected": True, "dr
 
 
 def checked_beta(beta: float) -> float:
-    if not (isinstance(beta, Real) and 0 < beta < math.inf):
+    if not (isinstance(beta, Real) and 0 < beta <= 1e100):
         raise cvf.InputError(
-            f"beta is {beta!r}. Give a positive number: 1 weighs both sides alike."
+            f"beta is {beta!r}. Give a positive number up to 1e100: 1 weighs both sides alike."
         )
     return beta
 

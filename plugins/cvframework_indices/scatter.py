@@ -8,6 +8,7 @@ from cvframework_indices._traits import BY_FEATURE_IN_UNITS, IN_UNITS, NON_NEGAT
 
 DISCRIMINANT = UNIT_FREE | {"best": "max", "bounds": NON_NEGATIVE, "drifts_with_k": True}
 FRIEDMAN_RUBIN = "Friedman and Rubin, 1967"
+MAX_RCIP_VALUES = 25_000
 
 
 def _exp(logarithm: float) -> float:
@@ -84,7 +85,9 @@ def trace_cov_w(within: stats.Floats) -> float:
     The sum over the columns of W of the sample variance of the column's entries.
     """
     cvf.require(len(within) > 1, "it needs two features or more")
-    return float(within.var(axis=0, ddof=1).sum())
+    unit = within.max() or 1.0
+    variance = (within / unit).var(axis=0, ddof=1).sum()
+    return _exp(np.log(variance) + 2 * np.log(unit)) if variance else 0.0
 
 
 @cvf.internal_index(
@@ -108,11 +111,34 @@ def scott_symons(scatters: stats.Floats, census: stats.Census) -> cvf.Breakdown:
     return cvf.Breakdown(terms.sum(), per_cluster=terms)
 
 
+def _added_roots(roots: stats.Floats, other: stats.Floats) -> stats.Floats:
+    """For each root A, and the other one B, the triangular R with R'R = A'A + B'B."""
+    stacked = np.concatenate(np.broadcast_arrays(roots, other), axis=-2)
+    return np.asarray(np.linalg.qr(stacked, mode="r"))
+
+
+def _ridged_root(covariance: stats.Floats) -> stats.Floats:
+    """Unlike a covariance, its root keeps a tiny variance beside a huge one."""
+    p, factored = len(covariance), stats.factor(covariance)
+    variances = np.where(factored.eigenvalues > 1e-14 * p, factored.eigenvalues, 0)
+    root = np.sqrt(variances)[:, None] * factored.axes.T * factored.spreads
+    return _added_roots(root, 10 ** (-6 / p) * np.eye(p))
+
+
+@stats.statistic(stats.centroids)
+def few_covariance_pairs(centroids: stats.Centroids) -> None:
+    cvf.require(
+        centroids.anchors.size <= MAX_RCIP_VALUES,
+        f"it factors a matrix for each pair of clusters, and its limit is {MAX_RCIP_VALUES:,} "
+        "clusters times features",
+    )
+
+
 @cvf.internal_index(
     stats.cluster_scatters,
     stats.centroids,
     stats.sums_of_squares,
-    requires=(stats.several_clusters,),
+    requires=(stats.several_clusters, few_covariance_pairs),
     cost="groups",
     best="min",
     bounds=NON_NEGATIVE,
@@ -130,14 +156,18 @@ def rcip(scatters: stats.Floats, centroids: stats.Centroids, squares: stats.Sums
     cvf.require(
         ((sizes > 1) | (centroids.sse == 0)).all(), "a cluster's weights add up to 1 or less"
     )
-    covariances = scatters / np.where(sizes > 1, sizes - 1, 1)[:, None, None]
-    ridge = 2 * 10 ** (-12 / places.shape[1])
-    total = 0.0
+    roots = np.empty_like(scatters)
+    for root, scatter, size in zip(roots, scatters, sizes, strict=True):
+        root[:] = _ridged_root(scatter / (size - 1 if size > 1 else 1))
+    total, batch = 0.0, 1 + 2**20 // roots[0].size
     for i in range(1, len(sizes)):
-        variances, axes = np.linalg.eigh(covariances[i] + covariances[:i])
-        variances = np.where(variances > 1e-14 * variances[:, -1:], variances, 0) + ridge
-        steps = np.einsum("jf,jfa->ja", places[i] - places[:i], axes)
-        total += np.exp(-(steps**2 / variances + np.log(2 * np.pi * variances)).sum(1) / 2).sum()
+        for first in range(0, i, batch):
+            some = slice(first, min(first + batch, i))
+            # Turned round, each root is upper triangular and is solved without pivoting.
+            pairs = _added_roots(roots[some], roots[i]).mT[:, ::-1, ::-1]
+            steps = np.linalg.solve(pairs, (places[i] - places[some])[:, ::-1, None])[..., 0]
+            widths = np.sqrt(2 * np.pi) * np.abs(np.linalg.diagonal(pairs))
+            total += np.exp(-(steps**2 / 2 + np.log(widths)).sum(1)).sum()
     return total
 
 
