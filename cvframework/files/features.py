@@ -1,23 +1,17 @@
 """Which columns are the data. A row number, an ID or another clustering never is by default."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cvframework.errors import InputError, suggest
+from cvframework.files.doubts import ID, counts_rows, doubts
+from cvframework.files.labels import encode
 from cvframework.files.numbers import decimal_mark, is_numeric, read_numbers
 from cvframework.files.options import Request
 from cvframework.files.table import Table, find, listed
-
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|idx|index|row|key|no|nr)(_?num(ber)?)?\W*$)|[a-z]I[Dd]$")
-_CLUSTERING_NAME = re.compile(
-    r"(?i)cluster|label|k.?means|leiden|louvain|dbscan|(^|[\W_])(class|group|truth|target|pred)"
-)
-_FEW_VALUES = 20
 
 
 @dataclass
@@ -25,10 +19,6 @@ class Features:
     values: Any  # an array, or a sparse matrix
     names: list[str]
     left_out: dict[str, str] = field(default_factory=dict)  # with the reasons
-
-
-def is_id_name(name: str) -> bool:
-    return bool(_ID_NAME.search(name))
 
 
 def candidate_columns(table: Table, request: Request, taken: Collection[int]) -> list[int]:
@@ -69,13 +59,15 @@ def _from_columns(table: Table, request: Request, taken: Collection[int]) -> Fea
     values = np.empty((len(columns), len(table)))
     for row, i in zip(values, columns, strict=True):
         row[:] = read_numbers(table, i, mark, gaps=request.missing == "drop")
-    doubts = {
-        table.names[i]: _doubt(table.names[i], row)
-        for row, i in zip(values, columns, strict=True)
-        if i not in vouched and not request.precomputed
-    }
-    _refuse(table, doubts)
-    return Features(np.ascontiguousarray(values.T), [table.names[i] for i in columns], left_out)
+    names = [table.names[i] for i in columns]
+    if not (request.precomputed or vouched.issuperset(columns)):
+        groupings = [encode(table.cells[i], str(table.source))[0] for i in taken]
+        found = doubts(names, values, groupings, may_lack_data=request.data_optional)
+        _refuse(
+            table,
+            {table.names[i]: d for i, d in zip(columns, found, strict=True) if i not in vouched},
+        )
+    return Features(np.ascontiguousarray(values.T), names, left_out)
 
 
 def _from_matrix(table: Table, request: Request, taken: Collection[int]) -> Features:
@@ -86,7 +78,7 @@ def _from_matrix(table: Table, request: Request, taken: Collection[int]) -> Feat
     if is_whole_table and not request.precomputed:
         vouched = _matches(table, names, "--include", [*request.features, *request.include])
         edges = {0, len(names) - 1}.intersection(columns).difference(vouched)
-        _refuse(table, {names[i]: "an ID" for i in edges if _counts_rows(values[:, i])})
+        _refuse(table, {names[i]: ID for i in edges if counts_rows(values[:, i])})
     if columns != list(range(len(names))):
         values = values[:, columns]
     return Features(values, [names[i] for i in columns])
@@ -121,25 +113,8 @@ def _matches(table: Table, names: Sequence[str], option: str, wanted: Sequence[s
     return columns
 
 
-def _doubt(name: str, column: NDArray[np.float64]) -> str | None:
-    """What a column of whole numbers may be, other than a feature."""
-    values = column[~np.isnan(column)]
-    if not len(values) or np.any(values != np.round(values)):
-        return None
-    distinct = np.unique(values)
-    if is_id_name(name) or _counts_rows(values) or len(distinct) == len(values) >= 10:
-        return "an ID"
-    are_codes = abs(distinct[0]) <= 1 and _counts_rows(distinct)
-    repeat = 1 < len(distinct) <= len(values) / 2 and (are_codes or len(distinct) <= _FEW_VALUES)
-    return "another clustering" if repeat or _CLUSTERING_NAME.search(name) else None
-
-
-def _counts_rows(values: NDArray[Any]) -> bool:
-    return len(values) > 2 and bool(np.all(np.diff(values) == 1))
-
-
-def _refuse(table: Table, doubts: dict[str, Any]) -> None:
-    named = [(name, doubt) for name, doubt in doubts.items() if doubt]
+def _refuse(table: Table, found: dict[str, str | None]) -> None:
+    named = [(name, doubt) for name, doubt in found.items() if doubt]
     if named:
         findings = ", ".join(f"column {name!r} looks like {doubt}" for name, doubt in named[:6])
         more = f", as do {len(named) - 6} more" if len(named) > 6 else ""

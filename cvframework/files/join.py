@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cvframework.errors import InputError
-from cvframework.files.features import is_id_name
+from cvframework.files.doubts import is_id_name
 from cvframework.files.labels import MISSING, encode
 from cvframework.files.table import Table, fold, listed, position, to_numpy
 
@@ -72,8 +72,8 @@ def check_same_order(tables: Sequence[Table], keys: Sequence[Sequence[int]]) -> 
     if len(set(map(len, tables))) > 1:
         lengths = ", ".join(f"{table.source} has {len(table):,}" for table in tables)
         raise InputError(
-            f"the files have different numbers of rows: {lengths}. "
-            "Join them with --id COLUMN, or check --header."
+            f"the files have different numbers of rows: {lengths}. Join them with --id COLUMN, or "
+            "if a first row such as '0' is a header, give --header yes, no or auto for each file."
         )
     columns = [[(table, i) for i in own] for table, own in zip(tables, keys, strict=True)]
     for left, right in combinations(columns, 2):

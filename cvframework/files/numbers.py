@@ -15,7 +15,6 @@ NOT_AVAILABLE = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 # Also "1,234.5", "$5" and "5.1 cm": such a column was meant as numbers.
 _NUMBER_LIKE = r"^[^\pL\pN]{0,3}\pN[\pN.,'\pZ]*([eE][-+]?\d+)?\pZ*[^\pN]{0,3}$"
-_THOUSANDS = r"^\s*[-+]?[1-9]\d{0,2},\d{3}\s*$"
 
 
 def is_numeric(column: pa.ChunkedArray) -> bool:
@@ -36,17 +35,21 @@ def decimal_mark(table: Table, columns: Iterable[int]) -> str:
     texts = {i: table.cells[i] for i in columns if _is_text(table.cells[i])}
     with_commas = [i for i, text in texts.items() if pc.any(pc.match_substring(text, ",")).as_py()]
     commas = sum(_count(texts[i], r"^[^.,]*,\d[^.,]*$") for i in with_commas)
-    if not commas or commas <= sum(_count(text, r"\.\d") for text in texts.values()):
-        return "."
-    unclear = commas == sum(_count(texts[i], _THOUSANDS) for i in with_commas)
-    if unclear and table.reading.get("separator") != ";":
-        column = with_commas[0]
-        row = int(to_numpy(pc.match_substring(texts[column], ",")).argmax())
-        raise InputError(
-            f"{table.place(row, column)}: the comma in {texts[column][row].as_py()!r} may mark "
-            "decimals or thousands. Add --decimal comma or --decimal point."
-        )
-    return ","
+    semicolons = table.reading.get("separator") == ";"
+    points = sum(_count(text, r"\.\d") for text in texts.values()) if commas or semicolons else 0
+    mark, marked = (",", commas) if commas > points else (".", points)
+    # Semicolons go with decimal commas, and other separators with decimal points.
+    if marked and (mark == ",") != semicolons:
+        grouped = rf"^\s*[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}\s*$"
+        counts = {i: _count(text, grouped) for i, text in texts.items()}
+        if sum(counts.values()) == marked:
+            column = next(i for i in counts if counts[i])
+            row = int(to_numpy(pc.match_substring(texts[column], mark)).argmax())
+            raise InputError(
+                f"{table.place(row, column)}: the {mark!r} in {texts[column][row].as_py()!r} may "
+                "mark decimals or thousands. Add --decimal comma or --decimal point."
+            )
+    return mark
 
 
 def read_numbers(table: Table, column: int, mark: str, *, gaps: bool) -> NDArray[np.float64]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cvframework.errors import InputError
+from cvframework.files.doubts import ROW_NAME
 from cvframework.files.options import Request
 from cvframework.files.table import Table, listed, no_such_column, position
 
@@ -82,6 +83,7 @@ def _split(names: Sequence[str], tables: Sequence[Table]) -> list[str]:
 def _in_file(table: Table, file: int, wanted: str, roles: Roles) -> list[Column]:
     if wanted == table.source.path:
         found = [i for i in range(len(table.names)) if i not in table.index]
+        found = [i for i in found if not ROW_NAME.fullmatch(table.names[i])] or found
     else:
         found = table.find(wanted)
     if wanted == table.source.path or "*" in wanted:

@@ -1,5 +1,6 @@
 """A table in any format: its column names at once, and its cells when they are asked for."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +15,8 @@ from cvframework.errors import InputError, suggest
 from cvframework.files.options import Source
 
 MAX_COLUMNS = 200_000
-_INDEX_NAMES = ("", "unnamed: 0", "...1", "__index_level_0__")
+# What pandas and readr call row names that were saved and read back.
+_INDEX_NAME = re.compile(r"(?i)unnamed: 0(\.\d+)*|\.\.\.1|__index_level_\d+__")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
 
 
@@ -33,8 +35,9 @@ class Table:
 
     def __post_init__(self) -> None:
         check_width(self.source, len(self.names))
-        if len(self.names) > 1 and fold(self.names[0]) in _INDEX_NAMES:
-            self.index = sorted({0, *self.index})
+        if len(self.names) > 1:
+            saved = [i for i, name in enumerate(self.names) if _INDEX_NAME.fullmatch(name.strip())]
+            self.index = sorted({*self.index, *saved, *[0] * (not fold(self.names[0]))})
         self.names = [name.strip() or f"column {i + 1}" for i, name in enumerate(self.names)]
 
     def load(self, columns: Iterable[int]) -> None:

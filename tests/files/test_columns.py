@@ -203,3 +203,25 @@ def test_repeated_column_names(save):
     assert ari(run("compare", name, "--truth", "a", "--labels", "b", "--json")) == 1
     name = save("a,b,b\n1,1,1\n1,1,2\n2,2,2\n")
     assert "'column 2', 'column 3'" in run("compare", name, "--truth", "a", "--labels", "b").refusal
+
+
+def test_a_point_that_may_mark_thousands(save):
+    words = ("evaluate", save("x;c\n1.500;a\n500;a\n"), "--labels", "c", "--index", "sse")
+    assert "row 2, column 'x'" in run(*words).refusal
+    assert run(*words, "--decimal", "comma", "--json").json["scores"] == {"sse": 5e5}
+    save("x;c\n1.500;a\n0.500;a\n")
+    assert run(*words, "--json").json["scores"] == {"sse": 0.5}
+
+
+def test_a_row_of_means_is_not_a_point(save):
+    name = save("name,x,c\np,1,1\nq,3,1\nr,8,2\nAverage,4,1.33\n")
+    words = ("evaluate", name, "--labels", "c", "--index", "sse", "--json")
+    assert "--skip-footer 1" in run(*words).refusal
+    assert run(*words, "--skip-footer", "1").json["scores"] == {"sse": 2}
+
+
+def test_ids_and_labels_with_a_space_between_are_not_a_list(save):
+    files = save("p 1\nq 1\nr 2\ns 2\n", "a.txt"), save("p 1\nq 2\nr 1\ns 2\n", "b.txt")
+    words = ("compare", *files, "--header", "no", "--json")
+    assert "--separator space" in run(*words).refusal
+    assert ari(run(*words, "--separator", "space", "--id", "1")) == pytest.approx(-0.5)

@@ -27,7 +27,7 @@ def load(request: Request) -> Dataset:
     roles = assign_roles([sample], request)
     features = Features(None, [])
     if request.data:
-        sample.load(candidate_columns(sample, request, roles.taken(0)))
+        sample.load([*roles.taken(0), *candidate_columns(sample, request, roles.taken(0))])
         features = read_features(sample, request, roles.taken(0))
     plan = reading.Plan(replace(request, features=features.names, include=(), exclude=()), roles)
 

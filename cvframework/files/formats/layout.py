@@ -19,7 +19,7 @@ HEAD_ROWS = 200
 _NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)(e[-+]?\d+)?")
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
 _USUAL_NAME = re.compile(r"(\w+[ _.])?(label|cluster|class|truth|group|species|type|id|x|y)(e?s)?")
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
 
 Row = Sequence[str]
 
@@ -58,9 +58,13 @@ def find_layout(head: Sequence[Row], source: Source, asked: Sequence[str]) -> La
         top, has_header, below = top - 1, _is_header(["", *above], below), [rows[top], *below]
     has_header = has_header if source.header is None else source.header
     if has_header is None or (not has_header and top > first):
+        hint = " If spaces separate the columns, add --separator space." * (
+            width == 1 and " " in rows[first][0]
+        )
         raise InputError(
             f"{source}: cannot tell whether row {first + 1} ({listed(head[first])}) is a title, a "
             "header or data. Add --header yes or --header no, with --skip-rows N for a title."
+            + hint
         )
     if not has_header:
         return Layout([str(i + 1) for i in range(len(head[top]))], None, skipped)
@@ -81,7 +85,8 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool | None:
     if len(row) > 1 and not row[0] and len(set(columns[0][1])) == len(below):  # row names
         return not any(map(_FRACTION.search, numbers)) or None
     numeric = [(top, cells) for top, cells in columns if _mostly_numbers(cells)]
-    if len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]:  # as pandas has it
+    numbered = numbers == [str(i) for i in range(len(numbers))]  # as pandas names columns
+    if len(numbers) > 1 and numbered:
         signs = [len(numbers) > 3, any(_FRACTION.search(c) for _, cells in numeric for c in cells)]
     else:
         signs = [
@@ -90,6 +95,9 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool | None:
         ]
     if any(signs):
         return all(signs) or None
+    if numbered and len(numbers) == len(row) and len(below) >= 20 and row not in below:
+        # Among a few labels that repeat, or among other points, such a row would be a rare one.
+        return None if len(row) > 1 or len(set(columns[0][1])) <= 20 else False
     return False if numeric or any(top in cells for top, cells in columns) else None
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 
@@ -16,10 +17,13 @@ from cvframework.files.options import Source
 from cvframework.files.table import Table, check_width, listed
 
 NO_SEPARATOR = "\x1f"
+_PADDING = re.compile(rb"(?<![^ \r\n]) +| +(?![^\r\n])")  # spaces that only align columns
 
 
 def open_table(source: Source, asked: Sequence[str]) -> Table:
     data, encoding = read_utf8(source)
+    if source.separator == " " and b'"' not in data:
+        data = _PADDING.sub(b"", data)
     text = _Text(_without_footer(data, source), source, asked)
     separator = None if text.separator == NO_SEPARATOR else text.separator
     reading = {"format": "text", "encoding": encoding, "separator": separator}
@@ -54,6 +58,8 @@ class _Text:
         if not source.separator and 2 * widths.count(1) > len(widths) and widths != sorted(widths):
             self.separator = NO_SEPARATOR  # a list of labels, of which a few have commas
             head = list(islice(self._records(strict=False), skipped + len(lines)))
+        if self.separator == NO_SEPARATOR and not source.separator:
+            _refuse_spaced_columns(lines, source)
         self.layout = find_layout([row for _, row in head], source, asked)
         self.width = len(self.layout.names)
         self.lines_above = head[self.layout.start - 1][0] if self.layout.start else 0
@@ -143,6 +149,16 @@ def _first_lines(lines: Iterable[str], characters: int, *, spare: int) -> list[s
     """The lines that hold so many characters, and a few more."""
     head = list(islice(lines, HEAD_ROWS))
     return head[: sum(total < characters for total in accumulate(map(len, head))) + 1 + spare]
+
+
+def _refuse_spaced_columns(lines: Sequence[str], source: Source) -> None:
+    """As a list of labels, such lines would put every point alone and match any other such file."""
+    spaced = {line for line in lines if re.search(r"\S +-?[\d.]+\s*$", line)}
+    if len(spaced) >= max(len(lines) - 1, 3):
+        raise InputError(
+            f"{source}: spaces seem to separate its columns. Add --separator space, or "
+            "--separator none if each line is one label."
+        )
 
 
 def _detect_separator(sample: str) -> str:
