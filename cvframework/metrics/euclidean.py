@@ -90,7 +90,9 @@ class Euclidean(Metric):
         rows, columns = np.nonzero(values < 0)
         width = max(each.centred.size // len(each.squared_norms) for each in (block, other))
         for span in spans(len(rows), 1 + 2**20 // (1 + width)):
-            gaps = block.centred[rows[span]] - other.centred[columns[span]]
+            gaps = block.rows[rows[span]] - other.rows[columns[span]]
+            if len(other.remainders):  # from sparse points to centroids
+                gaps -= other.remainders[columns[span]]
             values[rows[span], columns[span]] = self._finish(squared_norms(gaps))
 
 

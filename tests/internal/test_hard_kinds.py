@@ -30,6 +30,13 @@ def test_timestamps_as_coordinates(offset, dtype):
     assert_same(cvf.evaluate(moved, labels, "all"), cvf.evaluate(data, labels, "all"))
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean"])
+def test_timestamps_in_sparse_data(metric):
+    data, labels = exact_blobs()
+    moved = cvf.evaluate(sparse.csr_array(data + 1.7e12), labels, "all", metric=metric)
+    assert_same(moved, cvf.evaluate(data, labels, "all", metric=metric))
+
+
 def test_nanosecond_timestamps_as_integers():
     data, labels = exact_blobs()
     ticks = (16 * data).astype(np.int64)
