@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from cvframework.errors import InputError
+from cvframework.inputs.lazy import check_in_memory
 
 
 class Summary(Protocol):
@@ -68,6 +69,7 @@ def has_no_rows(*arguments: Any) -> bool:
     """Whether a batch is empty, as one from a filtered stream may be."""
 
     def is_empty(value: Any) -> bool:
+        check_in_memory(value, "A batch")
         if hasattr(value, "shape"):
             return tuple(value.shape[:1]) == (0,)
         return isinstance(value, Sized) and not len(value)

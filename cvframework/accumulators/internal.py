@@ -83,8 +83,8 @@ class InternalAccumulator(Accumulator[_Summary]):
         return score([problem], chosen)[0]
 
     def _add(self, new: _Summary) -> None:
-        if self._parts:
-            self._parts[0].counts.check_features(new.counts)
+        for part in self._parts:
+            part.counts.check_features(new.counts)
         super()._add(new)
 
     def _measure(self, batch: Batch, chosen: Bools) -> Shapes | None:

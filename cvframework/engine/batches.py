@@ -1,6 +1,5 @@
 """Reads rows that come in batches, into counts that merge. Accumulators and Dask share this."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -19,17 +18,13 @@ from cvframework.inputs.weights import read_weights
 from cvframework.metrics import Points
 
 
-def on_dask(*arguments: object) -> bool:
-    dask = sys.modules.get("dask")  # nothing is a Dask collection unless it is imported
-    return dask is not None and any(map(dask.is_dask_collection, arguments))
-
-
 @dataclass(frozen=True, eq=False)
 class Batch:
     points: Points
     labels: Labels
     weights: Floats | None
     largest: float
+    columns: tuple[Any, ...]  # their names, if the data has any
 
 
 def read_batch(data: Any, labels: Any, weights: Any = None) -> Batch:
@@ -40,7 +35,8 @@ def read_batch(data: Any, labels: Any, weights: Any = None) -> Batch:
     points, keys = Points(matrix), read_keys(labels, "labels", batch=True)
     check_length("labels", len(keys.values), "data", len(points))
     frequencies = read_weights(weights, len(points), batch=True)
-    return Batch(points, Labels(keys.codes, keys.names), frequencies, largest)
+    columns = tuple(getattr(data, "column_names", getattr(data, "columns", ())))
+    return Batch(points, Labels(keys.codes, keys.names), frequencies, largest, columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +48,7 @@ class LabelCounts:
     features: int
     weighted: bool
     largest: float
+    columns: tuple[Any, ...]
 
     @classmethod
     def of(cls, batch: Batch) -> Self:
@@ -63,18 +60,19 @@ class LabelCounts:
             for column, terms in enumerate([weights, weights > 0, weights != np.floor(weights)]):
                 counts[:, column] = np.bincount(codes, terms, len(names))
         occur = counts[:, 1] > 0
-        weighted = weights is not None
-        return cls(names[occur], counts[occur], batch.points.features, weighted, batch.largest)
+        features, weighted = batch.points.features, weights is not None
+        return cls(names[occur], counts[occur], features, weighted, batch.largest, batch.columns)
 
     @classmethod
     def merge(cls, parts: Sequence[Self]) -> Self:
         names, places = unite([part.names for part in parts])
         counts = np.zeros((len(names), 3))
+        named = max(parts, key=lambda part: len(part.columns))
         for part, place in zip(parts, places, strict=True):
-            parts[0].check_features(part)
+            named.check_features(part)
             counts[place] += part.counts
         weighted, largest = any(p.weighted for p in parts), max(p.largest for p in parts)
-        return cls(names, counts, parts[0].features, weighted, largest)
+        return cls(names, counts, named.features, weighted, largest, named.columns)
 
     def check_features(self, other: Self) -> None:
         if other.features != self.features:
@@ -82,6 +80,12 @@ class LabelCounts:
                 f"data has {other.features:,} columns, but earlier rows have {self.features:,}. "
                 "Give the same features for all rows."
             )
+        for own, others in zip(self.columns, other.columns, strict=False):
+            if own != others:
+                raise InputError(
+                    f"data has the column {others!r} where earlier rows have {own!r}. Give the "
+                    "same columns in the same order, or arrays to pair them by position."
+                )
 
     def census(self, noise: object) -> Census:
         check_all_names(self.names, "labels")

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from cvframework.arrays import Ints, read_only
-from cvframework.engine.batches import TableCounts, check_all_names, on_dask
+from cvframework.engine.batches import TableCounts, check_all_names
 from cvframework.engine.problem import Problem
 from cvframework.errors import require
 from cvframework.inputs.contingency import Groups
+from cvframework.inputs.lazy import on_dask
 from cvframework.inputs.singletons import Singled
 from cvframework.inputs.table import read_table
 from cvframework.inputs.tally import Pairing, Tally, count_pairing, read_pairing

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from cvframework.arrays import Matrix, read_only
-from cvframework.engine.batches import on_dask
 from cvframework.engine.problem import Problem
 from cvframework.errors import UndefinedIndexError, require
 from cvframework.inputs.alignment import align, check_length
 from cvframework.inputs.data import is_sparse
 from cvframework.inputs.labels import read_labels
+from cvframework.inputs.lazy import on_dask
 from cvframework.inputs.partition import Census, Partition, read_partition
 from cvframework.inputs.tree import read_tree
 from cvframework.inputs.weights import read_weights

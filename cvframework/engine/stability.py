@@ -11,6 +11,7 @@ from cvframework.engine.problem import Problem
 from cvframework.errors import InputError
 from cvframework.inputs.alignment import align, check_length
 from cvframework.inputs.labels import Labels, read_labels
+from cvframework.inputs.lazy import check_in_memory
 from cvframework.inputs.partition import Census, read_partition
 from cvframework.stats.stability import Overlap, Overlaps, overlaps
 
@@ -76,6 +77,7 @@ def read_labelings(labelings: Any, argument: str) -> dict[Any, Any]:
 def _read_rows(reference: Reference, name: str, count: int) -> Ints:
     if reference.total is not None:
         check_length("labels", count, "the data that was resampled", reference.total)
+    check_in_memory(reference.rows, f"{name}.rows")
     rows = np.asarray(reference.rows)
     is_valid = rows.ndim == 1 and rows.dtype.kind in "iu" and np.all((rows >= 0) & (rows < count))
     if not is_valid or len(np.unique(rows)) < len(rows):

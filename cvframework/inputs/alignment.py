@@ -4,10 +4,13 @@ import sys
 from typing import Any
 
 from cvframework.errors import InputError
+from cvframework.inputs.lazy import check_in_memory
 
 
 def align(arguments: dict[str, Any]) -> list[Any]:
     """The arguments' values, with each pandas object in the row order of the first one."""
+    for name, value in arguments.items():
+        check_in_memory(value, name)
     pandas = sys.modules.get("pandas")  # no value can be a pandas object unless it is imported
     if pandas is None:
         return list(arguments.values())

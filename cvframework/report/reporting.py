@@ -8,6 +8,7 @@ from cvframework.errors import InputError, import_optional
 from cvframework.index import ExternalIndex, Index, InternalIndex
 from cvframework.inputs.alignment import align
 from cvframework.inputs.labels import read_labels
+from cvframework.inputs.lazy import check_in_memory
 from cvframework.metrics.choice import MetricLike, metric_name
 from cvframework.plots.by_cluster import automatic_sample
 from cvframework.registry import IndicesLike, get, select
@@ -65,6 +66,7 @@ def report(
     if labels is None and clusterer is None:
         clusterer = "kmeans"
     _check(data, labels, truth, metric, weights, clusterer, references, ks, k)
+    check_in_memory(labels, "labels")
     several = _several(labels)
     given = {f"labels[{name!r}]": each for name, each in several.items()} or {"labels": labels}
     inputs = align({"data": data, "truth": truth, "weights": weights, **given})

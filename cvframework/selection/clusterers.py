@@ -14,6 +14,7 @@ from cvframework.errors import InputError, suggest
 from cvframework.inputs.alignment import check_length
 from cvframework.inputs.data import read_data
 from cvframework.inputs.labels import read_labels
+from cvframework.inputs.lazy import check_in_memory
 from cvframework.runtime.threads import share_out
 from cvframework.selection.estimators import fit_labels, fresh_copy, is_pairwise, unwrap, with_k
 from cvframework.selection.named import NAMED
@@ -53,6 +54,7 @@ class Clusterer:
 
 def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Clusterer]:
     """The points as the clusterer sees them, after any steps of a pipeline, and the clusterer."""
+    check_in_memory(data, "data")  # a pipeline would load it
     if whole_number(seed, "seed", 0) >= 2**32:
         raise InputError(f"seed is {seed}. Give one below 2**32, as scikit-learn requires.")
     if isinstance(clusterer, str):

@@ -10,11 +10,12 @@ from cvframework.engine.external import external_problem
 from cvframework.engine.internal import internal_problems
 from cvframework.engine.problem import solve
 from cvframework.engine.run import collect
-from cvframework.engine.stability import read_clusters, read_labelings
+from cvframework.engine.stability import read_labelings
 from cvframework.errors import InputError, UndefinedIndexError
 from cvframework.index import ExternalIndex, Index, InternalIndex
 from cvframework.inputs.alignment import check_length
 from cvframework.inputs.labels import read_labels
+from cvframework.inputs.lazy import on_dask
 from cvframework.metrics.choice import MetricLike
 from cvframework.registry import IndicesLike
 from cvframework.scores import Findings, Scores
@@ -47,32 +48,36 @@ def rank(
     """
     named = read_labelings(labelings, "labelings")
     arguments = {f"labelings[{name!r}]": labels for name, labels in named.items()}
-    clusters = [
-        len(read_clusters(labels, name, noise)[1].sizes) for name, labels in arguments.items()
-    ]
     chosen = _select(indices, has_data=data is not None, has_truth=truth is not None)
 
     options = {"weights": weights, "noise": noise}
-    found, coverages = [Findings() for _ in named], [1.0] * len(named)
+    found = [Findings() for _ in named]
     for kind in InternalIndex, ExternalIndex:
         if not (group := [index for index in chosen if isinstance(index, kind)]):
             continue
         if kind is InternalIndex:
             problems = internal_problems(data, arguments, metric=metric, **options)
         else:
-            classes = len(read_labels(truth, "truth").codes)
-            for name, labels in arguments.items():
-                check_length(name, len(read_labels(labels, name).codes), "truth", classes)
+            _check_against_truth(arguments, truth)
             problems = [
                 external_problem(truth, labels, truth_noise=truth_noise, **options)
                 for labels in named.values()
             ]
         solve(problems, [index.recipe for index in group])
-        coverages = [problem.coverage for problem in problems]
         for findings, problem in zip(found, problems, strict=True):
             for field, values in vars(collect(problem, group)).items():
                 getattr(findings, field).update(values)
-    return _vote(list(named), list(map(Scores, found, coverages)), clusters, chosen)
+    scores = [Scores(each, problem.coverage) for each, problem in zip(found, problems, strict=True)]
+    clusters = [0 if each.cluster_names is None else len(each.cluster_names) for each in problems]
+    return _vote(list(named), scores, clusters, chosen)
+
+
+def _check_against_truth(labelings: dict[str, Any], truth: Any) -> None:
+    """Name the labeling that is at fault. Rows on Dask are checked by the workers."""
+    if not on_dask(truth, *labelings.values()):
+        rows = len(read_labels(truth, "truth").codes)
+        for name, labels in labelings.items():
+            check_length(name, len(read_labels(labels, name).codes), "truth", rows)
 
 
 def _select(indices: IndicesLike, *, has_data: bool, has_truth: bool) -> list[Index]:

@@ -217,3 +217,13 @@ def test_a_plugin_cannot_overlook_the_weights():
     accumulator = cvf.ExternalAccumulator().update([0, 1], [0, 1])
     assert accumulator.scores(rows)["rows"] == 2
     assert "rows" in accumulator.update([0], [0], weights=[2]).scores(rows).undefined
+
+
+def test_a_frame_with_its_columns_in_another_order_is_refused():
+    frame, labels = pd.DataFrame({"a": [0, 2, 9, 9], "b": [50, 50, 0, 4]}), [0, 0, 1, 1]
+    seen = cvf.InternalAccumulator().update(frame.to_numpy(), labels).update(frame, labels)
+    with pytest.raises(cvf.InputError, match="column 'b' where earlier rows have 'a'"):
+        seen.update(frame[["b", "a"]], labels)
+    with pytest.raises(cvf.InputError, match="same order"):
+        seen.merge(cvf.InternalAccumulator().update(frame[["b", "a"]], labels))
+    assert seen.scores("sse")["sse"] == pytest.approx(2 * (2 + 8))

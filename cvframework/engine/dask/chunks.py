@@ -10,12 +10,12 @@ import dask.array as da
 import numpy as np
 from dask.task_spec import List, TaskRef
 
-from cvframework.engine.batches import on_dask
 from cvframework.engine.dask.blocks import block_lengths, bundle
 from cvframework.engine.dask.graph import Graph, parts
 from cvframework.errors import InputError
 from cvframework.inputs.alignment import check_length
 from cvframework.inputs.data import is_sparse
+from cvframework.inputs.lazy import on_dask
 
 T = TypeVar("T")
 
