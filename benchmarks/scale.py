@@ -10,7 +10,6 @@ import resource
 import sys
 import time
 
-import dask
 import dask.array as da
 import numpy as np
 from distributed import Client, LocalCluster
@@ -76,7 +75,6 @@ def measure(job, rows, workers):
 
 def main(share=1.0):
     print_setup("dask")
-    dask.config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
     print_header("work", "1 worker", "2 workers", "speed-up", "worker peak", "client peak")
     for title, job, rows in [
         ("`compare`, {:,} labels", label_job, round(LABELS * share)),

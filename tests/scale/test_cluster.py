@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -138,3 +139,22 @@ def test_a_worker_killed_midway_changes_nothing(client, stage, tmp_path):
         assert_same_scores(found, cvf.evaluate(DATA, LABELS, INTERNAL))
     assert marker.exists()
     assert before - set(client.run(os.getpid).values())
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the cost is glibc's")
+def test_tiles_reuse_memory_under_the_trim_threshold_that_dask_sets(cluster):
+    def page_faults():
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+
+    rows = 24_000
+    data, labels = da.random.default_rng(0).random((rows, 8)), np.arange(rows) % 3
+    with Client(cluster) as client:
+        assert all(client.run(os.getenv, "MALLOC_TRIM_THRESHOLD_").values())
+        for _ in range(2):  # the first run loads the compiled code
+            before = sum(client.run(page_faults).values())
+            cvf.evaluate(data, labels, "dunn")
+        faults = sum(client.run(page_faults).values()) - before
+    pages_of_all_tiles = rows**2 / 2 * 8 / 4096
+    assert faults < pages_of_all_tiles / 4

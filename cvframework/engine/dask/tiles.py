@@ -1,6 +1,7 @@
 """The pass over all pairs of points, with the tiles spread over the workers."""
 
 import math
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +26,8 @@ from cvframework.stats.cluster_table import TABLE_VALUES
 
 BAND_VALUES = 2**23
 FEWEST_BANDS = 4
+GAP_BYTES = 2**24
+HEAP_BLOCK_BYTES = 2**16  # small enough that glibc takes it from the heap
 
 
 class DistancesOnDask(Distances):
@@ -118,7 +121,11 @@ class _TilesBetween:
             if row.span.start <= column.span.start and (readers := takers(self.masks, i, j))
         ]
 
+        thread = threading.local()
+
         def tile(step: int) -> tuple[Tile, list[int]]:
+            if not hasattr(thread, "gap"):
+                thread.gap = _open_heap_gap()
             row, column, readers = wanted[step]
             return Tile(self.metric, row, column), readers
 
@@ -130,3 +137,13 @@ def _reduce(
 ) -> list[Packed]:
     tiles = _TilesBetween(band, other, masks, metric)
     return pack(tiles.reduce(order.reductions(tiles)))
+
+
+def _open_heap_gap() -> object:
+    """Leave a gap in this thread's heap, for one tile after another, while the result is held.
+
+    Dask sets MALLOC_TRIM_THRESHOLD_ for its workers. glibc then maps fresh pages for each large
+    array that fits no gap, which takes longer than the distances do.
+    """
+    blocks = [np.empty(HEAP_BLOCK_BYTES, np.uint8) for _ in range(GAP_BYTES // HEAP_BLOCK_BYTES)]
+    return blocks[-1]  # the others are freed, but the heap cannot shrink past this one
