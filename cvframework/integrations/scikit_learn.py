@@ -4,12 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from cvframework.errors import InputError
 from cvframework.index import ExternalIndex, Index, InternalIndex
+from cvframework.inputs.data import is_sparse
 from cvframework.metrics.choice import MetricLike
 from cvframework.registry import get
 from cvframework.scoring import compare, evaluate
-from cvframework.selection.estimators import fit_labels, fresh_copy, unwrap
+from cvframework.selection.estimators import fit_labels, fresh_copy, is_pairwise, unwrap
 from cvframework.selection.merit import merit
 
 
@@ -33,20 +36,37 @@ class Scorer:
         if hasattr(final, "predict"):
             labels = final.predict(seen)
         else:  # its labels_ are those of the training rows, which these may not be
+            if is_pairwise(final):
+                _check_among_own_rows(seen)
             labels = fit_labels(fresh_copy(final, 0), seen)
 
         if isinstance(self.index, ExternalIndex):
             scores = compare(y, labels, self.index, noise=self.noise, truth_noise=self.truth_noise)
         else:
             data = X if self.space == "input" else seen
-            metric = "precomputed" if _takes_distances(final) and data is seen else self.metric
+            metric = _metric_of(final) if is_pairwise(final) and data is seen else self.metric
             scores = evaluate(data, labels, self.index, metric=metric, noise=self.noise)
         found = merit(self.index, scores)
         return found.value if found.covers_enough else -math.inf
 
 
-def _takes_distances(estimator: Any) -> bool:
-    return bool(getattr(estimator, "metric", None) == "precomputed")
+def _check_among_own_rows(matrix: Any) -> None:
+    """A search gives a pairwise clusterer's scorer the test rows by the training rows."""
+    rows, columns = np.shape(matrix)
+    if rows != columns or not (is_sparse(matrix) or np.allclose(matrix, np.transpose(matrix))):
+        raise InputError(
+            "The clusterer takes a precomputed matrix, and a held-out fold has none among its own "
+            "rows. Fit and score on all rows: cv=[(rows, rows)], with rows = np.arange(len(X))."
+        )
+
+
+def _metric_of(pairwise_estimator: Any) -> str:
+    if getattr(pairwise_estimator, "affinity", None) == "precomputed":
+        raise InputError(
+            "The clusterer takes affinities, and an internal index needs distances or coordinates. "
+            "Score it by an external index, or make the labelings and compare them with rank."
+        )
+    return "precomputed"
 
 
 def scorer(

@@ -24,8 +24,9 @@ def elbow(
 
     Without clusters, log SSE falls along a line in log k. A clear elbow is the last k that it
     reaches `sharpness` times as steeply as it takes any of the next three steps (twice that, if
-    fewer follow). Failing one, it is the first k whose next step removes less than the share
-    `negligible` of the total sum of squares, and the elbow is not clear.
+    fewer follow). Those steps must all fall, and the bend must be as sharp between merging two of
+    its own clusters and halving one. Failing one, it is the first k whose next step removes less
+    than the share `negligible` of the total sum of squares, and the elbow is not clear.
     """
     cvf.require(len(sweep.labelings) > 1, "it needs at least two values of k")
     ks, lowest = np.array(list(sse)), np.minimum.accumulate(list(sse.values()))
@@ -39,7 +40,9 @@ def elbow(
         k, after = int(ks[step + 1]), slopes[step + 1 :][:STEPS_AFTER]
         ratio = slopes[step] / max(after.max(), gentlest)
         needed = sharpness if len(after) == STEPS_AFTER else 2 * sharpness
-        if ratio >= max(needed, HALVED_BOX if k == 2 else 0):
+        needed = max(needed, HALVED_BOX if k == 2 else 0)
+        is_sharp = ratio >= needed and after.min() > 0  # SSE that rises shows a poor fit
+        if is_sharp and _own_sharpness(sweep.data, sweep.labelings[k], sse[k]) >= needed:
             reason = f"SSE has a clear elbow: it falls {ratio:.1f} times as steeply into k={k}"
             return stats.Pick(k, curve, f"{reason} as after it")
 
@@ -48,6 +51,27 @@ def elbow(
     k = next(flat, int(ks[-1]))
     shape = "is still falling" if k == ks[-1] else "only flattens gradually"
     return stats.Pick(k, curve, f"the elbow is not clear: SSE {shape} at k={k}", clear=False)
+
+
+def _own_sharpness(data: stats.Floats, codes: stats.Ints, sse: float) -> float:
+    """The bend at one labeling, between its cheapest merge and its best halving of a cluster.
+
+    Poor labelings at the neighbouring k put false bends in the curve, but not in this.
+    """
+    from scipy.spatial.distance import pdist
+
+    data, sizes = data - data[0], np.bincount(codes)
+    k, means = len(sizes), stats.group_means(data, codes)
+    one, other = np.triu_indices(k, 1)
+    merge = (pdist(means, "sqeuclidean") / (1 / sizes[one] + 1 / sizes[other])).min()
+    split = 0.0
+    for code, mean in enumerate(means):
+        points = data[codes == code] - mean
+        side = points @ np.linalg.svd(points, full_matrices=False).Vh[0] > 0
+        if 0 < side.sum() < len(side):
+            split = max(split, np.sum(points[side].sum(axis=0) ** 2) / (len(side) * side.var()))
+    into = np.log1p(np.divide(merge, sse)) / np.log(k / (k - 1))
+    return float(into / (-np.log1p(-np.divide(split, sse)) / np.log1p(1 / k)))
 
 
 @_rule(

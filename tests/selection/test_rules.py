@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
+from sklearn.cluster import AgglomerativeClustering
 from sklearn.datasets import load_iris
+from sklearn.mixture import GaussianMixture
 
 import cvframework as cvf
 from support.round_clusters import round_clusters
@@ -17,6 +19,17 @@ def test_the_elbow_stays_as_the_range_grows(data, clear):
     assert k == 10 if clear else 3 < k < 9
     assert all(choice.clear["elbow"] is clear for choice in choices)
     assert ("not clear" in choices[0].evidence[0]) is not clear
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "clusterer", ["gmm", GaussianMixture(), AgglomerativeClustering(linkage="average")], ids=str
+)
+def test_a_clusterer_with_a_ragged_curve_makes_no_false_elbow(clusterer, seed):
+    cloud = np.random.default_rng(seed).normal(size=(300, 3)) * [20, 3, 1]
+    choice = cvf.choose_k(cloud, clusterer, range(1, 13), indices=["elbow", "icl"], seed=seed)
+    assert choice.k == 1
+    assert not choice.clear["elbow"]
 
 
 def test_the_elbow_does_not_need_the_range_to_start_at_one():

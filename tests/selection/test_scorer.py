@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn import metrics
-from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
+from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans, SpectralClustering
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -65,6 +65,23 @@ def test_a_clusterer_of_distances_is_scored_on_them():
     model = AgglomerativeClustering(3, metric="precomputed", linkage="average").fit(distances)
     expected = metrics.silhouette_score(DATA, model.labels_)
     assert cvf.scorer()(model, distances) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("folds", [2, 3])
+def test_a_held_out_fold_of_distances_is_refused(folds):
+    model = DBSCAN(metric="precomputed")
+    search = GridSearchCV(
+        model, {"eps": [1]}, scoring=cvf.scorer("ari"), cv=folds, error_score="raise"
+    )
+    with pytest.raises(cvf.InputError, match="Fit and score on all rows"):
+        search.fit(cdist(DATA, DATA), TRUTH)
+
+
+def test_affinities_are_not_scored_as_coordinates():
+    model, affinities = SpectralClustering(3, affinity="precomputed"), np.exp(-cdist(DATA, DATA))
+    assert cvf.scorer("ari")(model, affinities, TRUTH) == 1
+    with pytest.raises(cvf.InputError, match="takes affinities"):
+        cvf.scorer("silhouette")(model, affinities)
 
 
 def test_bad_input():
