@@ -196,7 +196,7 @@ ROWS = [
         cvf.get("dunn"),
         {"genieclust": partial(genie.generalised_dunn_index, lowercase_d=1, uppercase_d=1)},
     ),
-    # hdbscan breaks the ties in its trees by row number, so its value moves by a tenth with the order.
+    # hdbscan breaks ties by row number, so its value moves by a tenth with the order of the rows.
     Row(
         "DBCV, 10,000 points, d=16",
         4,

@@ -48,7 +48,8 @@ def read_distance_matrix(distances: Any) -> tuple[Array, int]:
     if matrix.ndim == 2 and matrix.diagonal().max() > tolerance:
         raise InputError(
             f"data has {matrix.diagonal().max():g} on its diagonal, but a point is at distance 0 "
-            "from itself. If it holds similarities, convert them to distances."
+            "from itself. If that is rounding error, set the diagonal to 0. If it holds "
+            "similarities, convert them to distances."
         )
     if asymmetry > tolerance:
         gaps = (np.abs(matrix[i].astype(np.float64) - matrix[:, i]) for i in range(points))
