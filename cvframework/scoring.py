@@ -10,7 +10,7 @@ from cvframework.index import ExternalIndex, HierarchicalIndex, InternalIndex
 from cvframework.metrics.choice import MetricLike
 from cvframework.registry import IndicesLike, select
 from cvframework.scores import Scores
-from cvframework.stats.matching import matched_names
+from cvframework.stats.of_tables.matching import matched_names
 
 DEFAULT_EXTERNAL = ("adjusted_rand", "normalized_mutual_info", "f_measure", "purity")
 DEFAULT_INTERNAL = ("silhouette", "calinski_harabasz", "davies_bouldin", "dunn")

@@ -24,8 +24,8 @@ from cvframework.passes.rows import RowsInMemory
 from cvframework.registry import IndicesLike, select
 from cvframework.scores import Scores
 from cvframework.stats import given
-from cvframework.stats.centroid import moments
-from cvframework.stats.scatter import cluster_scatters, within_scatter
+from cvframework.stats.of_centroids.centroid import moments
+from cvframework.stats.of_centroids.scatter import cluster_scatters, within_scatter
 
 DEFAULT_ACCUMULATED = ("sse", "calinski_harabasz", "davies_bouldin_rms")
 

@@ -11,10 +11,14 @@ from cvframework.engine.problem import Problem
 from cvframework.errors import UndefinedIndexError
 from cvframework.inputs.encoding import unite
 from cvframework.stats import given
-from cvframework.stats.centroid import MAX_CENTROID_VALUES, moments
-from cvframework.stats.moments import Moments
-from cvframework.stats.scatter import MAX_SCATTER_VALUES, cluster_scatters, within_scatter
-from cvframework.stats.statistic import Statistic
+from cvframework.stats.definition import Statistic
+from cvframework.stats.of_centroids.centroid import MAX_CENTROID_VALUES, moments
+from cvframework.stats.of_centroids.moments import Moments
+from cvframework.stats.of_centroids.scatter import (
+    MAX_SCATTER_VALUES,
+    cluster_scatters,
+    within_scatter,
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from cvframework.inputs.data import check_magnitude, largest_magnitude, read_mat
 from cvframework.inputs.encoding import unite
 from cvframework.inputs.labels import Labels, read_keys
 from cvframework.inputs.partition import Census, read_partition
-from cvframework.inputs.tally import Tally, count_pairing, merge_tallies, read_pairing
+from cvframework.inputs.tables.tally import Tally, count_pairing, merge_tallies, read_pairing
 from cvframework.inputs.weights import read_weights
 from cvframework.metrics import Points
 

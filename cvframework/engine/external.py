@@ -9,13 +9,13 @@ from cvframework.arrays import Ints, read_only
 from cvframework.engine.batches import TableCounts, check_all_names
 from cvframework.engine.problem import Problem
 from cvframework.errors import require
-from cvframework.inputs.contingency import Groups
 from cvframework.inputs.lazy import on_dask
-from cvframework.inputs.singletons import Singled
-from cvframework.inputs.table import read_table
-from cvframework.inputs.tally import Pairing, Tally, count_pairing, read_pairing
+from cvframework.inputs.tables.contingency import Groups
+from cvframework.inputs.tables.singletons import Singled
+from cvframework.inputs.tables.table import read_table
+from cvframework.inputs.tables.tally import Pairing, Tally, count_pairing, read_pairing
 from cvframework.stats import given
-from cvframework.stats.table import contingency
+from cvframework.stats.of_tables.table import contingency
 
 
 def external_problem(

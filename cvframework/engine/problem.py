@@ -10,7 +10,7 @@ import numpy as np
 from cvframework.arrays import Array, Floats, Ints
 from cvframework.errors import InputError
 from cvframework.passes.reducer import Reduction, Source
-from cvframework.stats.statistic import Statistic, Steps
+from cvframework.stats.definition import Statistic, Steps
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from cvframework.arrays import Array
 from cvframework.engine.problem import Problem, solve
 from cvframework.errors import PluginWarning, UndefinedIndexError
 from cvframework.scores import Breakdown, ByLabel, Findings, Scores
-from cvframework.stats.statistic import Statistic
+from cvframework.stats.definition import Statistic
 
 ROUNDING = 1e-13  # a score this little outside its bounds is put on them; any more is left to show
 

@@ -15,10 +15,10 @@ from cvframework.engine.run import Runnable, collect, read_score
 from cvframework.errors import InputError, UndefinedIndexError
 from cvframework.scores import Breakdown, Scores
 from cvframework.stats import given
-from cvframework.stats.sample import Sample, sample
-from cvframework.stats.spread import distance_spread
-from cvframework.stats.statistic import Statistic, Steps
-from cvframework.stats.sums import distance_sums
+from cvframework.stats.definition import Statistic, Steps
+from cvframework.stats.of_distances.sample import Sample, sample
+from cvframework.stats.of_distances.spread import distance_spread
+from cvframework.stats.of_distances.sums import distance_sums
 
 REPLICATES = 200
 LEVEL = 0.95

@@ -13,7 +13,7 @@ from cvframework.inputs.alignment import align, check_length
 from cvframework.inputs.labels import Labels, read_labels
 from cvframework.inputs.lazy import check_in_memory
 from cvframework.inputs.partition import Census, read_partition
-from cvframework.stats.stability import Overlap, Overlaps, overlaps
+from cvframework.stats.of_reclustering.stability import Overlap, Overlaps, overlaps
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from cvframework.engine.stability import read_clusters, read_labelings
 from cvframework.errors import InputError
 from cvframework.inputs.alignment import align, check_length
 from cvframework.inputs.data import is_sparse, read_data
-from cvframework.stats.sweep import Sweep, Trial, sweep
+from cvframework.stats.of_reclustering.sweep import Sweep, Trial, sweep
 
 MOST_DENSE_VALUES = 2**26  # half a gigabyte
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from cvframework.errors import InputError, suggest
 from cvframework.stats import given, guards
-from cvframework.stats.statistic import Cost, Statistic, statistic
+from cvframework.stats.definition import Cost, Statistic, statistic
 
 K = TypeVar("K", bound="Index")
 NOT_TRAITS = {"recipe", "name", "aliases", "description", "source"}

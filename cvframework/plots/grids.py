@@ -7,13 +7,13 @@ import numpy as np
 
 from cvframework.arrays import Array, Floats, Ints
 from cvframework.engine.external import external_problem
-from cvframework.inputs.contingency import Groups
+from cvframework.inputs.tables.contingency import Groups
 from cvframework.plots import canvas
 from cvframework.plots.canvas import ORANGE, Target
 from cvframework.plots.text import LETTER, amount, annotated, inches, literal, percent, short_names
 from cvframework.selection.ranking import Ranking
-from cvframework.stats.matching import best_matching
-from cvframework.stats.table import contingency as contingency_table
+from cvframework.stats.of_tables.matching import best_matching
+from cvframework.stats.of_tables.table import contingency as contingency_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

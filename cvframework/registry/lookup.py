@@ -11,7 +11,7 @@ from cvframework.hookspecs import PROJECT
 from cvframework.index import KINDS, Index
 from cvframework.index.record import NOT_TRAITS
 from cvframework.registry.loading import Plugin, built_in_for_a_plugin, name_key, plugins
-from cvframework.stats.statistic import COSTS, Statistic
+from cvframework.stats.definition import COSTS, Statistic
 
 IndicesLike: TypeAlias = str | Index | Iterable[str | Index] | None
 K = TypeVar("K", bound=Index)

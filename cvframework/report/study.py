@@ -13,7 +13,7 @@ from cvframework.scores import ByLabel, Scores
 from cvframework.selection.choice import KChoice
 from cvframework.selection.ranking import Ranking
 from cvframework.selection.verdicts import StabilityScores
-from cvframework.stats.table import contingency
+from cvframework.stats.of_tables.table import contingency
 
 
 @dataclass(eq=False, repr=False)

@@ -20,7 +20,7 @@ from cvframework.selection.merit import merit
 from cvframework.selection.results import listed
 from cvframework.selection.sweeping import run_sweep
 from cvframework.selection.voting import select_among, vote_shares
-from cvframework.stats.sweep import Pick, sweep
+from cvframework.stats.of_reclustering.sweep import Pick, sweep
 
 # The elbow abstains unless it is clear, and wins a tie. So: a clear elbow, or else the ICL.
 DEFAULT_RULES = ("elbow", "icl")

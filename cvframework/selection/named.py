@@ -7,7 +7,7 @@ import numpy as np
 from cvframework.arrays import Array, Floats
 from cvframework.errors import InputError
 from cvframework.selection.kmeans import kmeans_sweep
-from cvframework.stats.sweep import group_means
+from cvframework.stats.of_reclustering.sweep import group_means
 
 MOST_WARD_POINTS = 20_000  # SciPy's linkage holds every distance: 1.6 GB for each copy
 RIDGE = 1e-6  # added to each variance of a mixture, as a share of the widest column's

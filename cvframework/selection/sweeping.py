@@ -13,7 +13,7 @@ from cvframework.errors import InputError
 from cvframework.selection.clusterers import draw_seed, read_clusterer, whole_number
 from cvframework.selection.kmeans import count_distinct
 from cvframework.selection.results import listed
-from cvframework.stats.sweep import Trial
+from cvframework.stats.of_reclustering.sweep import Trial
 
 DEFAULT_KS = range(1, 21)
 

@@ -12,7 +12,7 @@ from cvframework.index import StabilityIndex
 from cvframework.registry import IndicesLike, get, select
 from cvframework.scores import Findings, Scores
 from cvframework.selection.results import Explained, plain
-from cvframework.stats.stability import Overlaps, overlaps
+from cvframework.stats.of_reclustering.stability import Overlaps, overlaps
 
 DEFAULT_STABILITY = ("nmi_stability", "max_stability", "apmm", "jaccard_stability")
 

@@ -1,25 +1,14 @@
 """The statistics that formulas are written over, and the means to define new ones."""
 
 from cvframework.arrays import Floats, Ints
-from cvframework.inputs.contingency import Contingency, Groups, Parts
 from cvframework.inputs.partition import Census, Partition
+from cvframework.inputs.tables.contingency import Contingency, Groups, Parts
 from cvframework.inputs.tree import Tree
 from cvframework.metrics import Metric
 from cvframework.passes.reducer import Reduction
 from cvframework.passes.rows import Rows, Totals
 from cvframework.passes.tiles import Distances, Tile
-from cvframework.stats.centroid import (
-    CentroidGaps,
-    Centroids,
-    SumsOfSquares,
-    centroid_gaps,
-    centroids,
-    sums_of_squares,
-)
-from cvframework.stats.chance import information_above_chance, together_among_all, together_among_k
-from cvframework.stats.coordinate_order import coordinate_ranks
-from cvframework.stats.entropies import Association, Information, association, information, surprise
-from cvframework.stats.extremes import diameters, distance_range, max_diameter, min_separation
+from cvframework.stats.definition import Statistic, Steps, reducer, statistic
 from cvframework.stats.given import (
     census,
     clusters,
@@ -34,19 +23,15 @@ from cvframework.stats.given import (
     weights,
 )
 from cvframework.stats.guards import euclidean, several_clusters, unweighted, whole_weights
-from cvframework.stats.kernel_density import Densities, distance_quantile, kernel_densities
-from cvframework.stats.matching import best_matching, matched_cells
-from cvframework.stats.mixture import icl_curve
-from cvframework.stats.neighbors import (
-    Neighbors,
-    check_count,
-    nearest_neighbors,
-    own_neighbor_distances,
+from cvframework.stats.of_centroids.centroid import (
+    CentroidGaps,
+    Centroids,
+    SumsOfSquares,
+    centroid_gaps,
+    centroids,
+    sums_of_squares,
 )
-from cvframework.stats.pairs import PairCounts, disjoint_pairs, pair_counts
-from cvframework.stats.ranks import Concordance, WithinSumMargins, concordance, within_sum_margins
-from cvframework.stats.reach import DensityGaps, core_distances, density_gaps
-from cvframework.stats.residuals import (
+from cvframework.stats.of_centroids.residuals import (
     CentroidDistances,
     CentroidMargins,
     centroid_distances,
@@ -54,7 +39,7 @@ from cvframework.stats.residuals import (
     distance_to_mean,
     silhouette_width,
 )
-from cvframework.stats.scatter import (
+from cvframework.stats.of_centroids.scatter import (
     Factored,
     cluster_scatters,
     discriminant_values,
@@ -62,23 +47,26 @@ from cvframework.stats.scatter import (
     factored_scatter,
     within_scatter,
 )
-from cvframework.stats.separations import (
+from cvframework.stats.of_distances.extremes import (
+    diameters,
+    distance_range,
+    max_diameter,
+    min_separation,
+)
+from cvframework.stats.of_distances.separations import (
     min_complete_separation,
     min_hausdorff_separation,
     min_mean_separation,
     point_separations,
 )
-from cvframework.stats.spanning import Forest, spanning_trees
-from cvframework.stats.spread import (
+from cvframework.stats.of_distances.spread import (
     Spread,
     cophenetic_covariance,
     distance_spread,
     height_spread,
     leaf_distance_spread,
 )
-from cvframework.stats.stability import Overlap, Overlaps, overlaps
-from cvframework.stats.statistic import Statistic, Steps, reducer, statistic
-from cvframework.stats.sums import (
+from cvframework.stats.of_distances.sums import (
     DistanceSums,
     PairTotals,
     distance_sums,
@@ -86,7 +74,29 @@ from cvframework.stats.sums import (
     pair_distances,
     pairs_by_cluster,
 )
-from cvframework.stats.sweep import (
+from cvframework.stats.of_neighbors.coordinate_order import coordinate_ranks
+from cvframework.stats.of_neighbors.kernel_density import (
+    Densities,
+    distance_quantile,
+    kernel_densities,
+)
+from cvframework.stats.of_neighbors.neighbors import (
+    Neighbors,
+    check_count,
+    nearest_neighbors,
+    own_neighbor_distances,
+)
+from cvframework.stats.of_neighbors.reach import DensityGaps, core_distances, density_gaps
+from cvframework.stats.of_neighbors.spanning import Forest, spanning_trees
+from cvframework.stats.of_ranks.ranks import (
+    Concordance,
+    WithinSumMargins,
+    concordance,
+    within_sum_margins,
+)
+from cvframework.stats.of_reclustering.mixture import icl_curve
+from cvframework.stats.of_reclustering.stability import Overlap, Overlaps, overlaps
+from cvframework.stats.of_reclustering.sweep import (
     Pick,
     Recluster,
     Sweep,
@@ -95,7 +105,21 @@ from cvframework.stats.sweep import (
     sse_curve,
     sweep,
 )
-from cvframework.stats.table import contingency, whole_counts
+from cvframework.stats.of_tables.chance import (
+    information_above_chance,
+    together_among_all,
+    together_among_k,
+)
+from cvframework.stats.of_tables.entropies import (
+    Association,
+    Information,
+    association,
+    information,
+    surprise,
+)
+from cvframework.stats.of_tables.matching import best_matching, matched_cells
+from cvframework.stats.of_tables.pairs import PairCounts, disjoint_pairs, pair_counts
+from cvframework.stats.of_tables.table import contingency, whole_counts
 
 __all__ = [
     "Association",

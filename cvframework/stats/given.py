@@ -9,7 +9,7 @@ from cvframework.inputs.tree import Tree
 from cvframework.metrics import Metric
 from cvframework.passes.rows import RowSource
 from cvframework.passes.tiles import Distances
-from cvframework.stats.statistic import statistic
+from cvframework.stats.definition import statistic
 
 
 def absent(what: str) -> UndefinedIndexError:

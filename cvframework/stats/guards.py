@@ -5,7 +5,7 @@ from cvframework.errors import require
 from cvframework.inputs.partition import Census
 from cvframework.metrics import Metric
 from cvframework.stats import given
-from cvframework.stats.statistic import statistic
+from cvframework.stats.definition import statistic
 
 MOST_POINTS = 1e30  # products of counts of pairs must stay within a float's range
 

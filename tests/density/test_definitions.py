@@ -13,7 +13,8 @@ from cvframework.engine.internal import internal_problems
 from cvframework.engine.run import score
 from cvframework.passes import tiles
 from cvframework.passes.reducer import feed, merge
-from cvframework.stats import coordinate_order, pair_bands, pair_bins
+from cvframework.stats.of_neighbors import coordinate_order
+from cvframework.stats.of_ranks import pair_bands, pair_bins
 from support import plain_density as plain
 from support.cases import HARD_INPUTS, PEER_CASES
 from support.plain_density import NAMES

@@ -7,7 +7,8 @@ from scipy.sparse import csr_array
 import cvframework as cvf
 from cvframework import stats
 from cvframework.engine.internal import internal_problems
-from cvframework.stats import coordinate_order, neighbors, ranks
+from cvframework.stats.of_neighbors import coordinate_order, neighbors
+from cvframework.stats.of_ranks import ranks
 from support import plain_density as plain
 from support.plain_density import NAMES
 

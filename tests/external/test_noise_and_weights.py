@@ -11,7 +11,7 @@ import cvframework as cvf
 from cvframework import stats
 from cvframework.engine.external import tally_problem
 from cvframework.engine.run import score
-from cvframework.inputs.tally import count_pairing, merge_tallies, read_pairing
+from cvframework.inputs.tables.tally import count_pairing, merge_tallies, read_pairing
 
 quick = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 MARKED = {"noise": -1, "truth_noise": -1}

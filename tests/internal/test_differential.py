@@ -19,10 +19,10 @@ def _pieces(request, monkeypatch):
         monkeypatch.setattr("cvframework.passes.tiles.SIDE", 11)
         monkeypatch.setattr("cvframework.passes.tiles.CACHED_VALUES", 50)
         monkeypatch.setattr("cvframework.passes.rows.CHUNK_VALUES", 40)
-        monkeypatch.setattr("cvframework.stats.cluster_table.TABLE_VALUES", 400)
-        monkeypatch.setattr("cvframework.stats.summary.SMALL_TABLE", 0)
-        monkeypatch.setattr("cvframework.stats.cluster_table.LONG_RUN", 2)
-        monkeypatch.setattr("cvframework.stats.centroid.STRIP_VALUES", 1)
+        monkeypatch.setattr("cvframework.stats.of_distances.cluster_table.TABLE_VALUES", 400)
+        monkeypatch.setattr("cvframework.stats.of_distances.summary.SMALL_TABLE", 0)
+        monkeypatch.setattr("cvframework.stats.of_distances.cluster_table.LONG_RUN", 2)
+        monkeypatch.setattr("cvframework.stats.of_centroids.centroid.STRIP_VALUES", 1)
     with cvf.configure(threads=3):
         yield
 

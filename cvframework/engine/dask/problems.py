@@ -27,11 +27,11 @@ from cvframework.metrics.choice import (
 from cvframework.metrics.embedded import Whitened
 from cvframework.metrics.euclidean import Euclidean
 from cvframework.stats import given
-from cvframework.stats.centroid import sums_of_squares
-from cvframework.stats.coordinate_order import coordinate_ranks
-from cvframework.stats.ranks import concordance
-from cvframework.stats.scatter import within_scatter
-from cvframework.stats.statistic import Statistic, Steps
+from cvframework.stats.definition import Statistic, Steps
+from cvframework.stats.of_centroids.centroid import sums_of_squares
+from cvframework.stats.of_centroids.scatter import within_scatter
+from cvframework.stats.of_neighbors.coordinate_order import coordinate_ranks
+from cvframework.stats.of_ranks.ranks import concordance
 
 MAX_ROWS_FOR_PAIRS = 5_000_000
 # Each would bring all the coordinates, or all the distances, to the client.

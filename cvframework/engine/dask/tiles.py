@@ -22,7 +22,7 @@ from cvframework.metrics import Metric
 from cvframework.passes.reducer import Outcome, Reduction, reduce_on_threads
 from cvframework.passes.tiles import SIDE, Distances, Side, Tile, takers
 from cvframework.runtime.threads import spans
-from cvframework.stats.cluster_table import TABLE_VALUES
+from cvframework.stats.of_distances.cluster_table import TABLE_VALUES
 
 BAND_VALUES = 2**23
 FEWEST_BANDS = 4

@@ -1,0 +1,1 @@
+"""From two labelings, or a table of counts, to the contingency table."""

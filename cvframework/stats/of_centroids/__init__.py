@@ -1,0 +1,1 @@
+"""Statistics of centroids and scatter, from passes over the rows."""

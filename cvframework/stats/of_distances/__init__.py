@@ -1,0 +1,1 @@
+"""Sums and extremes of the distances between points, from the pass over tiles."""

@@ -1,0 +1,1 @@
+"""Statistics of neighbours, density and spanning trees."""

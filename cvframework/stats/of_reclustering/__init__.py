@@ -1,0 +1,1 @@
+"""Statistics of several clusterings of one data set: references, and sweeps over k."""

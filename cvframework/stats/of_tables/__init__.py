@@ -1,0 +1,1 @@
+"""Statistics of the contingency table, for external indices."""
