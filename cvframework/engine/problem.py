@@ -13,6 +13,7 @@ from cvframework.passes.reducer import Reduction, Source
 from cvframework.stats.definition import Statistic, Steps
 
 T = TypeVar("T")
+_WAITING = object()
 
 
 @dataclass(eq=False)
@@ -72,11 +73,14 @@ class Problem:
         for group in statistic.requires, statistic.needs:
             values = []
             for need in group:  # all of them, so that those which wait can join the same pass
-                if need in known or self._settle(need):
-                    values.append(known[need])
-                    if isinstance(values[-1], Exception):
-                        known[statistic] = values[-1]
-                        return True
+                value = known.get(need, _WAITING)
+                if value is _WAITING and self._settle(need):
+                    value = known[need]
+                if isinstance(value, Exception):
+                    known[statistic] = value
+                    return True
+                if value is not _WAITING:
+                    values.append(value)
             if len(values) < len(group):
                 return False
         self._record(statistic, statistic.compute, *values)
@@ -90,14 +94,14 @@ class Problem:
         except Exception as error:
             value = error
         if isinstance(value, GeneratorType):
-            self._paused[statistic] = value, None
-            self._resume(statistic, None)
-        elif statistic not in self._paused:
+            self._advance(statistic, value, None)
+        elif value is not _WAITING:
             self.known[statistic] = value
 
     def _resume(self, statistic: Statistic[Any], answer: object) -> None:
-        steps, _ = self._paused.pop(statistic)
+        self._advance(statistic, self._paused.pop(statistic)[0], answer)
 
+    def _advance(self, statistic: Statistic[Any], steps: Steps[Any], answer: object) -> None:
         def step() -> Any:
             try:
                 request = (
@@ -108,7 +112,7 @@ class Problem:
             if not isinstance(request, Reduction | Statistic):
                 raise TypeError(f"{statistic.name} yielded neither a Reduction nor a statistic")
             self._paused[statistic] = steps, request
-            return None
+            return _WAITING
 
         self._record(statistic, step)
 

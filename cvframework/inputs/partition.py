@@ -22,7 +22,7 @@ class Census:
 
     @property
     def coverage(self) -> float:
-        clustered = float(self.sizes.sum())
+        clustered = float(self.sizes.sum()) if self.noise else 1.0
         return clustered / (clustered + self.noise)
 
 
@@ -41,7 +41,7 @@ class Partition:
     def order(self) -> Ints:
         """The rows, sorted by cluster."""
         narrow = self.codes.astype(np.min_scalar_type(len(self.sizes)))  # allows a radix sort
-        return np.argsort(narrow, kind="stable")
+        return narrow.argsort(kind="stable")
 
     def locate(self, codes: Ints, ranks: Ints) -> Ints:
         """The rows that hold the `ranks[i]`-th point of the cluster `codes[i]`, by weight."""
@@ -64,15 +64,11 @@ def read_partition(
     if len(noise_codes) or (weights is not None and not weights.all()):
         kept = np.flatnonzero(is_cluster[codes] & (True if weights is None else weights > 0))
         codes, weights = codes[kept], None if weights is None else weights[kept]
-    if not is_cluster.all():
-        codes = (np.cumsum(is_cluster) - 1)[codes]
+    names, noise_weight = labels.names, 0.0
+    if np.count_nonzero(is_cluster) < len(names):
+        codes, noise_weight = (np.cumsum(is_cluster) - 1)[codes], float(sizes[noise_codes].sum())
+        names, sizes = names[is_cluster], sizes[is_cluster]
 
-    census = Census(
-        labels.names[is_cluster],
-        sizes[is_cluster],
-        rows=len(codes),
-        whole=are_whole(weights),
-        noise=float(sizes[noise_codes].sum()),
-    )
+    census = Census(names, sizes, len(codes), are_whole(weights), noise_weight)
     partition = Partition(codes, np.ones(len(codes)) if weights is None else weights, census.sizes)
     return partition, census, kept

@@ -72,7 +72,7 @@ class Distances(ABC):
 
     def __init__(self, metric: Metric, order: Ints, blocks: list[slice]) -> None:
         self.metric, self.order, self.blocks = metric, order, blocks
-        self._starts = np.array([block.start for block in blocks])
+        self._starts = [block.start for block in blocks]
 
     @abstractmethod
     def reduce(self, reductions: Sequence[Reduction]) -> list[Outcome]: ...

@@ -1,5 +1,6 @@
 """How far the points lie from the centroids: a second pass over the rows."""
 
+import math
 from dataclasses import dataclass
 from operator import add
 from typing import Self
@@ -74,8 +75,7 @@ def centroid_margins(rows: Rows, centroids: Centroids) -> CentroidMargins:
 
 def silhouette_width(own: Floats, other: Floats) -> Floats:
     """(other - own) / max(other, own), which by convention is 0 where both are."""
-    larger = np.maximum(own, other)
-    return np.where(larger > 0, (other - own) / larger, 0.0)
+    return (other - own) / np.maximum(np.maximum(own, other), math.ulp(0))
 
 
 def distances_to(values: Matrix, codes: Ints, anchors: Floats, offsets: Floats) -> Floats:

@@ -59,7 +59,7 @@ def _layout(distances: Distances, clusters: Partition) -> _Layout:
     home = np.empty(k, np.intp)
     home[codes] = blocks
     home[codes[home[codes] != blocks]] = 0
-    order = np.argsort(home)
+    order = np.argsort(home, kind="stable")  # keeps a strip of the table to few blocks
     numbers = np.argsort(order)
     ends = np.searchsorted(home[order], np.arange(len(starts) + 1), "right").tolist()
     renumbered = Partition(numbers[clusters.codes], clusters.weights, clusters.sizes[order])
