@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cvframework.arrays import Matrix, read_only
+from cvframework.arrays import Ints, Matrix, read_only
 from cvframework.engine.problem import Problem
 from cvframework.errors import UndefinedIndexError, require
 from cvframework.inputs.alignment import align, check_length
@@ -18,7 +18,7 @@ from cvframework.inputs.weights import read_weights
 from cvframework.metrics import Metric, Points, read_points
 from cvframework.metrics.choice import MetricLike
 from cvframework.passes.rows import RowsInMemory
-from cvframework.passes.tiles import DistancesInMemory
+from cvframework.passes.tiles import DistancesInMemory, blocks_of_whole_runs
 from cvframework.stats import given
 
 # A pass is ordered for one labeling. Others join it while a table of points by clusters is small.
@@ -92,11 +92,17 @@ class _LazyDistances:
 
     def __call__(self) -> DistancesInMemory:
         if self.distances is None:
-            # Sorting lets a pass skip tiles, but a stored matrix is quicker to read as it lies.
-            as_given = not self.metric.has_coordinates and len(self.clusters.sizes) <= FEW_CLUSTERS
-            order = np.arange(len(self.points)) if as_given else self.clusters.order()
-            self.distances = DistancesInMemory(self.points, self.metric, order)
+            self.distances = DistancesInMemory(self.points, self.metric, *self._arrangement())
         return self.distances
+
+    def _arrangement(self) -> tuple[Ints, list[slice] | None]:
+        codes, k = self.clusters.codes, len(self.clusters.sizes)
+        if not self.metric.has_coordinates and k <= FEW_CLUSTERS:
+            return np.arange(len(codes)), None  # a stored matrix is quicker to read as it lies
+        is_crowded = k * len(codes) > SHARED_TABLE_VALUES  # a cluster within a block needs no table
+        return self.clusters.order(), blocks_of_whole_runs(
+            np.bincount(codes)
+        ) if is_crowded else None
 
 
 def _problem(

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -110,9 +111,21 @@ def takers(masks: Sequence[Bools | None], row: int, column: int) -> list[int]:
     return [place for place, mask in enumerate(masks) if mask is None or mask[row, column]]
 
 
+def blocks_of_whole_runs(lengths: Ints) -> list[slice]:
+    """Blocks for points that come in runs, cut so that no short run lies in two."""
+    ends, cuts = np.append(0, lengths.cumsum()), [0]
+    while cuts[-1] < ends[-1]:
+        farthest = min(cuts[-1] + SIDE, int(ends[-1]))
+        last_end = int(ends[ends.searchsorted(farthest, "right") - 1])
+        cuts.append(last_end if last_end > cuts[-1] + SIDE // 2 else farthest)
+    return [slice(start, stop) for start, stop in pairwise(cuts)]
+
+
 class DistancesInMemory(Distances):
-    def __init__(self, points: Points, metric: Metric, order: Ints) -> None:
-        super().__init__(metric, order, spans(len(order), SIDE))
+    def __init__(
+        self, points: Points, metric: Metric, order: Ints, blocks: list[slice] | None = None
+    ) -> None:
+        super().__init__(metric, order, blocks or spans(len(order), SIDE))
         self.points = points
         self._sides: dict[int, Side] = {}
 

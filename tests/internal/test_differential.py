@@ -18,6 +18,7 @@ def _pieces(request, monkeypatch):
     if request.param == "in_pieces":
         monkeypatch.setattr("cvframework.passes.tiles.SIDE", 11)
         monkeypatch.setattr("cvframework.passes.tiles.CACHED_VALUES", 50)
+        monkeypatch.setattr("cvframework.engine.internal.SHARED_TABLE_VALUES", 250)
         monkeypatch.setattr("cvframework.passes.rows.CHUNK_VALUES", 40)
         monkeypatch.setattr("cvframework.stats.of_distances.cluster_table.TABLE_VALUES", 400)
         monkeypatch.setattr("cvframework.stats.of_distances.summary.SMALL_TABLE", 0)
