@@ -34,6 +34,7 @@ NAMES = IGNORE_ZERO_COLUMNS | OF_BOOLEANS | {
 OF_DIFFERENCES = {
     "chebyshev", "cityblock", "euclidean", "hamming", "mahalanobis", "seuclidean", "sqeuclidean",
 }  # fmt: skip
+LARGEST_LATITUDE = 1.571  # a pole, with room for rounding; more is probably in degrees
 TYPICAL_ROWS = 64
 
 
@@ -86,6 +87,6 @@ def fit_metric(name: str, points: Points, weights: Floats) -> Metric:
             raise InputError(f"metric {name!r} needs dense data. Scale the sparse columns instead.")
         case "seuclidean" | "mahalanobis":
             return Whitened.fitted(name, points, weights)
-        case "haversine" if points.features != 2:
+        case "haversine" if points.features != 2 or abs(typical[:, :1]).max() > LARGEST_LATITUDE:
             raise InputError("metric 'haversine' needs 2 columns: latitude, longitude, in radians.")
     return Generic(name, has_copies=bool((weights > 1).any()))

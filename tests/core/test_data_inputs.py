@@ -149,6 +149,11 @@ def test_bad_options(options, message):
         cvf.evaluate(DATA, LABELS, **options)
 
 
+def test_latitudes_in_degrees():
+    with pytest.raises(cvf.InputError, match="in radians"):
+        cvf.evaluate(DATA[:, :2] + 45, LABELS, metric="haversine")
+
+
 def test_a_row_without_a_direction():
     with pytest.raises(cvf.InputError, match="all zeros"):
         cvf.evaluate(with_value(DATA, 3, 0), LABELS, metric="cosine")

@@ -239,6 +239,13 @@ def test_forms_of_tables(table):
     assert scores.per_cluster["purity"] == {0: 2 / 3, 2: 5 / 7}
 
 
+def test_a_crosstab_with_margins_is_refused():
+    classes, clusters = pd.Series(["A", "A", "All"]), pd.Series(list("xxy"))
+    with pytest.raises(cvf.InputError, match="totals in its last row"):
+        cvf.compare_table(pd.crosstab(classes, clusters, margins=True, margins_name="Total"))
+    assert cvf.compare_table(pd.crosstab(classes, clusters))["purity"] == 1
+
+
 def test_a_crosstab_keeps_its_names():
     scores = cvf.compare_table(pd.crosstab(pd.Series(list("aab")), pd.Series(list("xxy"))))
     assert scores.per_class["f_measure.cluster"] == {"a": "x", "b": "y"}

@@ -1,6 +1,5 @@
 """Dask collections on the threaded scheduler, against the same rows in memory."""
 
-import itertools
 import re
 import subprocess
 import sys
@@ -90,7 +89,7 @@ def test_frames_with_text_labels_and_empty_partitions():
 @pytest.mark.parametrize("call", [cvf.compare, cvf.evaluate])
 def test_columns_stay_together_when_each_run_of_a_frame_has_another_order(call):
     table = pd.DataFrame({"first": np.round(DATA[:, 0]) + 50, "label": LABELS})
-    seeds = itertools.count()
+    seeds = iter(range(1000))
     frame = dd.from_pandas(table, npartitions=3).map_partitions(
         lambda part: part.sample(frac=1, random_state=next(seeds), ignore_index=True), meta=table
     )

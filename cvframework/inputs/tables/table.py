@@ -39,6 +39,9 @@ def read_table(table: Any) -> Tally:
     check_counts(counts, "table")
 
     is_frame = hasattr(table, "iloc")
+    if is_frame:
+        _refuse_totals(table.index[-1], values, "row")
+        _refuse_totals(table.columns[-1], values.T, "column")
     truth = _keys(rows, table.index if is_frame else None)
     labels = _keys(columns, table.columns if is_frame else None)
     cells = count_cells(truth, labels, counts)  # a sparse matrix may hold a cell in several parts
@@ -64,3 +67,10 @@ def _keys(positions: Array, headings: Any) -> Keys:
     if not headings.is_unique:
         raise InputError("table repeats the name of a row or column. Add up those that are one.")
     return Keys(codes, 0, np.fromiter(headings[used], object, len(used)))
+
+
+def _refuse_totals(last_name: object, lines: Array, kind: str) -> None:
+    """A cross-tabulation with margins would be scored as if they were a group."""
+    is_named_so = str(last_name).lower() in ("all", "sum", "total")
+    if is_named_so and np.allclose(lines[:-1].sum(axis=0), lines[-1], atol=0):
+        raise InputError(f"table has totals in its last {kind}, {last_name!r}. Leave them out.")
