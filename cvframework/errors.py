@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from numbers import Integral
 from types import ModuleType
 
 
@@ -25,6 +26,13 @@ def require(condition: object, reason: str) -> None:
     """Make the statistic or index being computed undefined, unless `condition` holds."""
     if not condition:
         raise UndefinedIndexError(reason)
+
+
+def whole_number(value: object, argument: str, least: int) -> int:
+    """`value` as an int, or an `InputError` that names the argument."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{argument} is {value!r}. Give a whole number, {least} or more.")
+    return int(value)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

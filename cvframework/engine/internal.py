@@ -99,10 +99,10 @@ class _LazyDistances:
         codes, k = self.clusters.codes, len(self.clusters.sizes)
         if not self.metric.has_coordinates and k <= FEW_CLUSTERS:
             return np.arange(len(codes)), None  # a stored matrix is quicker to read as it lies
-        is_crowded = k * len(codes) > SHARED_TABLE_VALUES  # a cluster within a block needs no table
-        return self.clusters.order(), blocks_of_whole_runs(
-            np.bincount(codes)
-        ) if is_crowded else None
+        blocks = None
+        if k * len(codes) > SHARED_TABLE_VALUES:  # a cluster within a block needs no table
+            blocks = blocks_of_whole_runs(np.bincount(codes))
+        return self.clusters.order(), blocks
 
 
 def _problem(

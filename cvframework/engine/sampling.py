@@ -12,7 +12,7 @@ import numpy as np
 from cvframework.arrays import Floats
 from cvframework.engine.problem import Problem, solve
 from cvframework.engine.run import Runnable, collect, read_score
-from cvframework.errors import InputError, UndefinedIndexError
+from cvframework.errors import InputError, UndefinedIndexError, whole_number
 from cvframework.scores import Breakdown, Scores
 from cvframework.stats import given
 from cvframework.stats.definition import Statistic, Steps
@@ -32,9 +32,7 @@ def restrict_to_sample(problem: Problem, size: int, seed: int) -> Statistic[Samp
     """Estimate what rests on sums of distances. What takes one look at each row stays exact."""
     if isinstance(size, bool) or not isinstance(size, Integral) or int(size) < 2:
         raise InputError(f"sample is {size!r}. Give a number of points, 2 or more, such as 2000.")
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise InputError(f"seed is {seed!r}. Give a whole number, 0 or more.")
-    drawn = sample.with_params(size=size, seed=seed)
+    drawn = sample.with_params(size=size, seed=whole_number(seed, "seed", 0))
 
     def estimate(estimator: Any) -> Steps[Any]:
         found: Sample = yield drawn

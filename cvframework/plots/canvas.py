@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, TypeAlias
 
-from cvframework.errors import InputError, import_optional
-from cvframework.selection.clusterers import whole_number
+from cvframework.errors import InputError, import_optional, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

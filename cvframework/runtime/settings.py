@@ -3,9 +3,8 @@
 import os
 from contextlib import ExitStack
 from dataclasses import dataclass
-from numbers import Integral
 
-from cvframework.errors import InputError
+from cvframework.errors import whole_number
 
 
 @dataclass
@@ -22,8 +21,8 @@ def configure(*, threads: int | None = None, progress: bool | None = None) -> Ex
 
     The change lasts for the process or, in a `with` statement, until the block ends.
     """
-    if threads is not None and not (isinstance(threads, Integral) and int(threads) >= 1):
-        raise InputError(f"threads is {threads!r}. Give a whole number, 1 or more.")
+    if threads is not None:
+        whole_number(threads, "threads", 1)
     restore = ExitStack()
     for name, value in {"threads": threads, "progress": progress}.items():
         if value is not None:

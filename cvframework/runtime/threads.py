@@ -99,12 +99,14 @@ def share_out(
     return [results[first] for first in range(threads)]
 
 
-def parallel_map(function: Callable[[T], R], items: Sequence[T], *, label: str) -> list[R]:
+def parallel_map(
+    function: Callable[[T], R], items: Sequence[T], *, label: str, most: int | None = None
+) -> list[R]:
     """`function` of each item, in the items' order, computed on several threads."""
     if len(items) == 1:
         return [function(items[0])]
     shares = share_out(
-        len(items), lambda steps: {i: function(items[i]) for i in steps}, label=label
+        len(items), lambda steps: {i: function(items[i]) for i in steps}, label=label, most=most
     )
     results = {step: result for share in shares for step, result in share.items()}
     return [results[step] for step in range(len(items))]

@@ -1,21 +1,20 @@
 """One way to call a clusterer, whether it is a name, an estimator or a function."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
 
 from cvframework.arrays import Matrix
 from cvframework.engine.sweep import as_dense
-from cvframework.errors import InputError, suggest
+from cvframework.errors import InputError, suggest, whole_number
 from cvframework.inputs.alignment import check_length
 from cvframework.inputs.data import read_data
 from cvframework.inputs.labels import read_labels
 from cvframework.inputs.lazy import check_in_memory
-from cvframework.runtime.threads import share_out
+from cvframework.runtime.threads import parallel_map
 from cvframework.selection.estimators import fit_labels, fresh_copy, is_pairwise, unwrap, with_k
 from cvframework.selection.named import NAMED
 
@@ -41,15 +40,9 @@ class Clusterer:
     def repeat(self, trial: Callable[[np.random.Generator], T], runs: int, seed: int) -> list[T]:
         """`trial` of a random stream for each run. The result does not depend on the threads."""
         streams = np.random.default_rng(seed).spawn(whole_number(runs, "runs", 1))
-
-        def work(steps: Iterator[int]) -> dict[int, T]:
-            return {run: trial(streams[run]) for run in steps}
-
         # Estimators set and restore the BLAS limit themselves, which threads would interleave.
         with _native_pools().limit(limits=1):
-            shares = share_out(runs, work, label="Reclustering", most=self.threads)
-        results = {run: result for share in shares for run, result in share.items()}
-        return [results[run] for run in range(runs)]
+            return parallel_map(trial, streams, label="Reclustering", most=self.threads)
 
 
 def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Clusterer]:
@@ -80,12 +73,6 @@ def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Cluste
         f"clusterer is a {type(clusterer).__name__}. Give one of {', '.join(NAMED)}, an estimator, "
         "or a function that returns labels."
     )
-
-
-def whole_number(value: Any, argument: str, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{argument} is {value!r}. Give a whole number, {least} or more.")
-    return int(value)
 
 
 def draw_seed(random: np.random.Generator) -> int:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from cvframework.engine.stability import Reference
-from cvframework.errors import InputError
-from cvframework.selection.clusterers import draw_seed, read_clusterer, whole_number
+from cvframework.errors import InputError, whole_number
+from cvframework.selection.clusterers import draw_seed, read_clusterer
 
 BOOTSTRAP_SHARE = 0.5  # a subset of this size varies as much as a bootstrap sample does
 

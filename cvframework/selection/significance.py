@@ -13,14 +13,14 @@ from cvframework.engine.internal import internal_problems
 from cvframework.engine.problem import Problem
 from cvframework.engine.run import score
 from cvframework.engine.sweep import as_dense
-from cvframework.errors import InputError, UndefinedIndexError
+from cvframework.errors import InputError, UndefinedIndexError, whole_number
 from cvframework.index import ExternalIndex, Index, InternalIndex
 from cvframework.inputs.alignment import align
 from cvframework.inputs.labels import Labels, read_labels
 from cvframework.registry import get, select
 from cvframework.runtime.threads import parallel_map
 from cvframework.scores import ByIndex, Scores
-from cvframework.selection.clusterers import draw_seed, read_clusterer, whole_number
+from cvframework.selection.clusterers import draw_seed, read_clusterer
 from cvframework.selection.merit import merit
 from cvframework.selection.results import Explained, plain
 

@@ -9,8 +9,8 @@ from cvframework.arrays import Floats, Ints
 from cvframework.engine.problem import Problem
 from cvframework.engine.stability import read_clusters
 from cvframework.engine.sweep import as_dense, as_groups, by_cluster_count, sweep_problem
-from cvframework.errors import InputError
-from cvframework.selection.clusterers import draw_seed, read_clusterer, whole_number
+from cvframework.errors import InputError, whole_number
+from cvframework.selection.clusterers import draw_seed, read_clusterer
 from cvframework.selection.kmeans import count_distinct
 from cvframework.selection.results import listed
 from cvframework.stats.of_reclustering.sweep import Trial

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from typing import TypeAlias
 
-from cvframework.errors import InputError, UndefinedIndexError
+from cvframework.errors import InputError, UndefinedIndexError, whole_number
 from cvframework.index import Index
 from cvframework.passes import tiles
 from cvframework.selection.choosing import choose_k
@@ -51,10 +50,8 @@ class Trial:
     def __init__(
         self, index: Index, tries: int = TRIES, seed: int = 0, *, minimal: bool = True
     ) -> None:
-        for name, value, least in ("tries", tries, 1), ("seed", seed, 0):
-            if not (isinstance(value, Integral) and value >= least):
-                raise InputError(f"{name} is {value!r}. Give a whole number, {least} or more.")
-        self.index, self.tries, self.seed = index, int(tries), int(seed)
+        self.index = index
+        self.tries, self.seed = whole_number(tries, "tries", 1), whole_number(seed, "seed", 0)
         self.minimal = minimal  # whether to shrink a counterexample
         self.errors: dict[Case, Exception] = {}
         self._scores: dict[Case, float] = {}

@@ -2,17 +2,10 @@ import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from support.cli import IRIS
-
 
 @pytest.fixture(autouse=True)
 def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def iris():
-    return pd.read_csv(IRIS)
 
 
 @pytest.fixture

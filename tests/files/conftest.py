@@ -1,21 +1,15 @@
 import csv
 import io
 
-import pandas as pd
 import pytest
 from sklearn import metrics
 
-from support.cli import IRIS, run
+from support.cli import run
 
 
 @pytest.fixture(autouse=True)
 def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def iris():
-    return pd.read_csv(IRIS)
 
 
 @pytest.fixture

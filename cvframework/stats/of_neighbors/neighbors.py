@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from functools import partial
-from numbers import Integral
 
 from cvframework.arrays import Floats
-from cvframework.errors import InputError, require
+from cvframework.errors import require, whole_number
 from cvframework.inputs.partition import Partition
 from cvframework.passes.reducer import Reduction
 from cvframework.passes.tiles import Distances
@@ -43,8 +42,7 @@ def _search(
 
 def check_count(name: str, value: object) -> None:
     """Refuse a parameter that is not a whole number from 1 up."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"{name} is {value!r}. Give a whole number, 1 or more.")
+    whole_number(value, name, 1)
 
 
 @statistic(given.distances, given.clusters, requires=(guards.whole_weights,))
