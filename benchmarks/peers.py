@@ -75,6 +75,17 @@ def with_matrix():
     return squareform(pdist(data)), labels
 
 
+def densest_first():
+    """hdbscan gives a tie in reach to the earlier row, which in this order has the smaller core."""
+    data, labels = blobs(10_000, 16, 10)
+    densities = np.empty(len(data))
+    for label in np.unique(labels):
+        members = labels == label
+        densities[members] = squareform(pdist(data[members]) ** -data.shape[1]).sum(axis=1)
+    order = np.argsort(-densities)
+    return data[order], labels[order]
+
+
 def documents():
     return sparse.random_array((10_000, 50_000), density=0.001, format="csr", rng=0), np.arange(
         10_000
@@ -196,14 +207,12 @@ ROWS = [
         cvf.get("dunn"),
         {"genieclust": partial(genie.generalised_dunn_index, lowercase_d=1, uppercase_d=1)},
     ),
-    # hdbscan breaks ties by row number, so its value moves by a tenth with the order of the rows.
     Row(
         "DBCV, 10,000 points, d=16",
         4,
-        partial(blobs, 10_000, 16, 10),
+        densest_first,
         cvf.get("dbcv"),
         {"hdbscan": validity_index},
-        tolerance=0.2,
     ),
     Row(
         "Cophenetic correlation, 10,000 points",

@@ -23,8 +23,9 @@ def dbcv(gaps: stats.DensityGaps, census: stats.Census) -> cvf.Breakdown:
     point's core is the mean of distance^-p over the rest of its cluster, to the power -1/p, for p
     features, and the reach of two points is the largest of their distance and their cores. In the
     cluster's minimum spanning tree by reach, t is the longest edge between inner points (of all
-    edges, if there is none), and u is the smallest reach from those to another cluster's. Ties go
-    by distance, then by coordinates. A cluster of fewer than 3 points counts as noise.
+    edges, if there is none), and u is the smallest reach from those to another cluster's. Ties in
+    reach go by the smaller of an edge's two cores, then by distance, then by coordinates. A cluster
+    of fewer than 3 points counts as noise.
     """
     is_noise = np.isnan(gaps.sparseness)
     validity = np.where(is_noise, np.nan, stats.silhouette_width(gaps.sparseness, gaps.separation))

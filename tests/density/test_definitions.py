@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
+from sklearn.datasets import make_moons
 
 import cvframework as cvf
 from cvframework.engine.internal import internal_problems
@@ -82,6 +83,11 @@ def test_hard_inputs(case):
     scores = cvf.evaluate(np.array(inputs["data"], inputs.get("dtype")), inputs["labels"], ["dbcv"])
     value = np.nan if case["expect"] == "undefined" else case["expect"]
     assert scores["dbcv"] == pytest.approx(value, rel=case["rtol"], nan_ok=True)
+
+
+def test_dbcv_hangs_the_outskirts_of_two_moons_on_their_dense_points(sizes):
+    data, labels = make_moons(300, noise=0.05, random_state=0)
+    agrees(cvf.evaluate(data, labels, ["dbcv"]), {"dbcv": 0.6275115266})
 
 
 @pytest.mark.parametrize("seed", range(2))

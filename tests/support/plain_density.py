@@ -74,11 +74,11 @@ def neighbor_indices(distances, labels):
     }
 
 
-def tree(reach, distances):
-    """Kruskal's algorithm, with ties broken by distance and then by the ends' numbers."""
-    ends = zip(*np.triu_indices(len(reach), 1), strict=True)
-    component, edges = np.arange(len(reach)), []
-    for length, _, i, j in sorted((reach[i, j], distances[i, j], i, j) for i, j in ends):
+def tree(*keys):
+    """Kruskal's algorithm on the first matrix. Ties go by the others, then by the ends' numbers."""
+    ends = zip(*np.triu_indices(len(keys[0]), 1), strict=True)
+    component, edges = np.arange(len(keys[0])), []
+    for length, *_, i, j in sorted((*(key[i, j] for key in keys), i, j) for i, j in ends):
         if component[i] != component[j]:
             component[component == component[i]] = component[j]
             edges.append((length, i, j))
@@ -87,7 +87,7 @@ def tree(reach, distances):
 
 def widest_gap(distances, labels):
     blocks = [distances[labels == label][:, labels == label] for label in np.unique(labels)]
-    return max(length for block in blocks for length, _, _ in tree(block, block))
+    return max(length for block in blocks for length, _, _ in tree(block))
 
 
 def density_cut(distances, labels, quantile=0.1):
@@ -116,9 +116,10 @@ def dbcv(data, labels, metric="euclidean", noise=0):
     for group in groups:
         cores[group] = [core(distances[i, group[group != i]], data.shape[1]) for i in group]
     reach = np.maximum(distances, np.maximum.outer(cores, cores))
+    keys = reach, np.minimum.outer(cores, cores), distances
     inner, sparseness = [], []
     for group in groups:
-        edges = tree(reach[np.ix_(group, group)], distances[np.ix_(group, group)])
+        edges = tree(*(key[np.ix_(group, group)] for key in keys))
         is_inner = np.bincount([end for edge in edges for end in edge[1:]]) > 1
         inner.append(group[is_inner])
         sparseness.append(max([e for e in edges if is_inner[list(e[1:])].all()] or edges)[0])

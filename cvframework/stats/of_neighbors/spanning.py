@@ -21,6 +21,10 @@ from cvframework.stats.of_distances.ties import TIE, tie_ranks
 
 EDGES_PER_POINT = 4  # how many may wait before they are pruned
 
+Edge = tuple[
+    float, float, float, int
+]  # its reach, smaller core, distance and a number for its ends
+
 
 @dataclass(frozen=True, eq=False)
 class Forest:
@@ -36,11 +40,11 @@ class Forest:
 
 
 class _Edges:
-    """Edges that may be in the forest: the ranks of their ends, their reach and their distance."""
+    """Edges that may be in the forest: reach, smaller core, distance and the ends' ranks."""
 
     def __init__(self, codes: Ints, cores: Floats, ranks: Ints) -> None:
         self.codes, self.cores, self.ranks = codes, cores, ranks
-        self.pieces = [np.empty((0, 4))]
+        self.pieces = [np.empty((0, 5))]
         self.count = 0
 
     def add(self, tile: Tile) -> None:
@@ -54,9 +58,9 @@ class _Edges:
 
     def forest(self) -> Floats:
         edges = np.concatenate(self.pieces)
-        ends, points = edges[:, 2:].astype(np.intp), len(self.codes)
-        by_length = tie_ranks(edges[:, 0].copy()) * len(edges) + tie_ranks(edges[:, 1].copy())
-        order = np.lexsort((ends[:, 0] * points + ends[:, 1], by_length))
+        ends, points = edges[:, 3:].astype(np.intp), len(self.codes)
+        reach, core, gap = map(tie_ranks, edges[:, :3].T.copy())
+        order = np.lexsort((ends[:, 0] * points + ends[:, 1], gap, reach * len(edges) + core))
         return edges[order[_kruskal(ends[order], points)]]
 
     def _take(self, edges: Floats) -> None:
@@ -70,13 +74,15 @@ class _Edges:
 def spanning_forest(distances: Distances, codes: Ints, cores: Floats, ranks: Ints) -> Steps[Forest]:
     """The trees under reach: the largest of a distance and its two ends' `cores`.
 
-    A tie goes to the shorter distance, and then to the ends of lower `ranks`, a permutation.
+    A tie goes to the edge whose smaller core is less, so that a point in a thin region hangs on
+    a dense one, as a leaf. Then it goes to the shorter distance, and then to the ends of lower
+    `ranks`, a permutation.
     """
     start = partial(_Edges, codes, cores, ranks)
     tiles, size = distances.tiles_within(codes), 128 * EDGES_PER_POINT * len(codes)
     found: _Edges = yield Reduction(distances, start, tiles, size)
     edges = found.forest()
-    ends = np.argsort(ranks)[edges[:, 2:].astype(np.intp)]
+    ends = np.argsort(ranks)[edges[:, 3:].astype(np.intp)]
     return Forest(ends, edges[:, 0], codes[ends[:, 0]])
 
 
@@ -88,13 +94,12 @@ def spanning_trees(distances: Distances, clusters: Partition) -> Steps[Forest]:
 
 
 @compiled
-def _precedes(edge: tuple[float, float, int], other: tuple[float, float, int]) -> bool:
-    """The order of edges, each given as its reach, its distance and a number for its ends."""
-    if edge[0] > other[0] * TIE or edge[0] * TIE < other[0]:
-        return edge[0] < other[0]
-    if edge[1] > other[1] * TIE or edge[1] * TIE < other[1]:
-        return edge[1] < other[1]
-    return edge[2] < other[2]
+def _precedes(edge: Edge, other: Edge) -> bool:
+    """The order of edges: by the first field on which they do not tie."""
+    for mine, theirs in (edge[0], other[0]), (edge[1], other[1]), (edge[2], other[2]):
+        if mine > theirs * TIE or mine * TIE < theirs:
+            return mine < theirs
+    return edge[3] < other[3]
 
 
 @compiled
@@ -103,9 +108,10 @@ def _prim(values: Floats, mirrored: Floats, codes: Ints, cores: Floats, ranks: I
     rows, count = len(values), len(codes)
     is_diagonal = rows == count
     # Each point's best edge to the tree so far. A point in the tree has no cluster any more.
-    reaches, gaps, links = np.full(count, np.inf), np.zeros(count), np.zeros(count, np.intp)
-    waiting = codes.copy()
-    near, edges, made = np.empty(count + 1, np.intp), np.empty((count, 4)), 0
+    reaches, lows, gaps = np.full(count, np.inf), np.zeros(count), np.zeros(count)
+    links, waiting = np.zeros(count, np.intp), codes.copy()
+    near, edges, made = np.empty(count + 1, np.intp), np.empty((count, 5)), 0
+    may_win = np.empty(count, np.bool_)
     for root in range(rows):
         point = root if waiting[root] >= 0 else -1
         while point >= 0:
@@ -114,29 +120,38 @@ def _prim(values: Floats, mirrored: Floats, codes: Ints, cores: Floats, ranks: I
             first = rows if point < rows and not is_diagonal else 0
             code, core, rank, hits = codes[point], cores[point], ranks[point], 0
             their_codes, their_reaches, their_gaps = waiting[first:], reaches[first:], gaps[first:]
-            for j in range(len(row)):
-                # A farther point gives a better edge only by a smaller core.
-                may_win = (row[j] <= their_gaps[j] * TIE) | (
-                    max(row[j], core, cores[first + j]) * TIE < their_reaches[j]
+            their_cores, their_lows = cores[first:], lows[first:]
+            for j in range(len(row)):  # without branches, so that it is vectorised
+                # To win, an edge must not lose on reach, and must be better in some field.
+                reach, low = max(row[j], core, their_cores[j]), min(core, their_cores[j])
+                may_win[j] = (
+                    (their_codes[j] == code)
+                    & (reach <= their_reaches[j] * TIE)
+                    & (
+                        (reach * TIE < their_reaches[j])
+                        | (low * TIE < their_lows[j])
+                        | (row[j] <= their_gaps[j] * TIE)
+                    )
                 )
+            for j in range(len(row)):
                 near[hits] = j
-                hits += may_win & (their_codes[j] == code)
+                hits += may_win[j]
             for hit in range(hits):
                 gap, other = row[near[hit]], first + near[hit]
                 link = min(rank, ranks[other]) << 32 | max(rank, ranks[other])
-                edge = max(gap, core, cores[other]), gap, link
-                if _precedes(edge, (reaches[other], gaps[other], links[other])):
-                    reaches[other], gaps[other], links[other] = edge
+                edge = max(gap, core, cores[other]), min(core, cores[other]), gap, link
+                if _precedes(edge, (reaches[other], lows[other], gaps[other], links[other])):
+                    reaches[other], lows[other], gaps[other], links[other] = edge
 
-            point, best = -1, (1e308, 0.0, 0)
+            point, best = -1, (1e308, 0.0, 0.0, 0)
             for other in range(count):
                 if reaches[other] <= best[0] * TIE:
-                    edge = reaches[other], gaps[other], links[other]
+                    edge = reaches[other], lows[other], gaps[other], links[other]
                     if _precedes(edge, best):
                         point, best = other, edge
             if point >= 0:
-                edges[made, 0], edges[made, 1] = best[0], best[1]
-                edges[made, 2], edges[made, 3] = best[2] >> 32, best[2] & 0xFFFFFFFF
+                edges[made, 0], edges[made, 1], edges[made, 2] = best[:3]
+                edges[made, 3], edges[made, 4] = best[3] >> 32, best[3] & 0xFFFFFFFF
                 made += 1
     return edges[:made].copy()
 
