@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from cvframework.arrays import Floats
 from cvframework.engine.problem import solve
 from cvframework.engine.run import collect
-from cvframework.engine.stability import stability_problem
+from cvframework.engine.stability import Reference, read_labelings, stability_problem
 from cvframework.index import StabilityIndex
 from cvframework.registry import IndicesLike, get, select
 from cvframework.scores import Findings, Scores
+from cvframework.selection.resampling import Subsample
 from cvframework.selection.results import Explained, plain
 from cvframework.stats.of_reclustering.stability import Overlaps, overlaps
 
@@ -26,15 +28,26 @@ MOST_SHOWN = 30
 class StabilityScores(Explained, Scores):
     """`Scores`, with these mappings from each cluster's label.
 
-    Attributes:
-        verdicts: "highly stable", "stable", "doubtful", "untrustworthy" or "untested".
-        sizes: its number of points.
-        counted: how many references cover any of them.
-        notes: for a cluster that is less than stable, what the references do with it.
+    Attributes
+    ----------
+    verdicts : dict
+        "highly stable", "stable", "doubtful", "untrustworthy" or "untested".
+    sizes : dict
+        Its number of points.
+    counted : dict
+        How many references cover any of them.
+    notes : dict
+        For a cluster that is less than stable, what the references do with it, or why it is
+        untested.
     """
 
     def __init__(
-        self, found: Findings, coverage: float, judged: dict[Any, float], seen: Overlaps
+        self,
+        found: Findings,
+        coverage: float,
+        judged: dict[Any, float],
+        seen: Overlaps,
+        refilled: Floats,
     ) -> None:
         super().__init__(found, coverage)
         counts = np.sum([reference.sizes > 0 for reference in seen.references], axis=0)
@@ -48,6 +61,14 @@ class StabilityScores(Explained, Scores):
             for (label, score), note in zip(judged.items(), _diagnoses(seen), strict=True)
             if not round(score, 12) >= VERDICTS["stable"]
         }
+        for (label, score), retest in zip(judged.items(), refilled, strict=True):
+            # Its size is to blame if restoring it makes up most of what the score lacks.
+            if label in self.notes and retest > (1 + score) / 2:
+                self.verdicts[label] = UNTESTED
+                self.notes[label] = (
+                    "the subsets leave the clusterer too few points to find it. With their numbers "
+                    f"made up by repeats, it scores {retest:.2f}. Try a larger fraction."
+                )
 
     def details(self) -> dict[str, Any]:
         """Everything, in the types of strict JSON. `to_dict()` has the overall scores alone."""
@@ -84,7 +105,9 @@ class StabilityScores(Explained, Scores):
         if self.coverage < 1:
             notes.append(f"Coverage is {self.coverage:.1%}: the other points are noise.")
         cut = f" The {MOST_SHOWN} weakest are shown." if count > MOST_SHOWN else ""
-        return f"Stable clusters: {count - len(self.notes)} of {count}.{cut}", columns, notes
+        untested = list(self.verdicts.values()).count(UNTESTED)
+        rest = f", and {untested} untested" if untested else ""
+        return f"Stable clusters: {count - len(self.notes)} of {count}{rest}.{cut}", columns, notes
 
 
 def stability(
@@ -92,21 +115,49 @@ def stability(
 ) -> StabilityScores:
     """Score how well each cluster recurs in other partitions of the same rows.
 
-    Args:
-        labels: a cluster for each row.
-        references: what `resample` returns, or label vectors, or `Reference`s of some rows.
-        indices: names or index objects, "all", or None for the four built-in ones.
-        noise: the label that marks noise on either side, or None. "auto" means -1.
+    Parameters
+    ----------
+    labels : array-like
+        A cluster for each row.
+    references : list, dict or data frame
+        What `resample` returns, or label vectors, or `Reference`s of some rows.
+    indices : optional
+        Names or index objects, "all", or None for the four built-in ones.
+    noise : object
+        The label that marks noise on either side, or None. "auto" means -1.
+
+    Returns
+    -------
+    StabilityScores
+        The scores, and a verdict on each cluster. It is "untested" if no reference covers the
+        cluster, or if the subsets of `resample` leave too few points to find it.
     """
     chosen, judge = select(indices, StabilityIndex, DEFAULT_STABILITY), get(JUDGE)
+    references = read_labelings(references, "references")
     problem = stability_problem(labels, references, noise=noise)
     solve([problem], [index.recipe for index in (*chosen, judge)])
     assert problem.cluster_names is not None
     untested = dict.fromkeys(problem.cluster_names.tolist(), math.nan)
     judged = dict(collect(problem, [judge]).per_cluster.get(JUDGE, untested))
-    return StabilityScores(
-        collect(problem, chosen), problem.coverage, judged, problem.value(overlaps)
-    )
+    seen = problem.value(overlaps)
+    refilled = _at_full_size(labels, list(references.values()), seen.sizes, noise)
+    return StabilityScores(collect(problem, chosen), problem.coverage, judged, seen, refilled)
+
+
+def _at_full_size(labels: Any, references: list[Any], sizes: Floats, noise: object) -> Floats:
+    """Each cluster's Jaccard stability in the refilled subsets that drew its share of the rows."""
+    subsamples = [each for each in references if isinstance(each, Subsample)]
+    refills = [each for each in subsamples if each.refilled is not None]
+    if not refills or len(subsamples) < len(references):  # a caller's own always give a verdict
+        return np.full(len(sizes), np.nan)
+    partitions = [Reference(each.rows, each.refilled) for each in refills]
+    seen = stability_problem(labels, partitions, noise=noise).value(overlaps)
+    scores = []
+    for subsample, overlap in zip(refills, seen.references, strict=True):
+        shared, other = overlap.closest()
+        has_share = overlap.sizes * subsample.total >= sizes * overlap.n
+        scores.append(shared / np.where(has_share, overlap.sizes + other - shared, np.nan))
+    return seen.mean(scores)
 
 
 def _verdict(score: float) -> str:

@@ -3,9 +3,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
-from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans, SpectralClustering
 from sklearn.metrics import normalized_mutual_info_score
+from sklearn.neighbors import kneighbors_graph
 
 import cvframework as cvf
 from support.round_clusters import round_clusters
@@ -132,6 +134,53 @@ def test_too_many_clusters_are_mostly_flagged_by_references_with_the_same_k():
 
     assert sum(is_flagged(4, seed) for seed in range(10)) > 5
     assert not any(is_flagged(3, seed) for seed in range(10))
+
+
+def with_a_small_group(size):
+    labels = np.repeat(range(4), [300, 250, 150 - size, size])
+    return np.random.default_rng(0).normal(size=(700, 5)) + 10 * np.eye(5)[labels], labels
+
+
+def components(data):
+    return connected_components(kneighbors_graph(data, 10))[1]
+
+
+@pytest.mark.parametrize(
+    ("clusterer", "size"),
+    [
+        (components, 13),
+        (SpectralClustering(4, affinity="nearest_neighbors", n_neighbors=15, n_init=1), 13),
+        (HDBSCAN(min_cluster_size=10, copy=True), 13),
+        (HDBSCAN(min_cluster_size=10, copy=True), 10),
+        (HDBSCAN(min_cluster_size=50, copy=True), 60),
+        (DBSCAN(4, min_samples=10, metric="precomputed"), 13),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
+def test_a_group_that_halves_starve_is_untested_but_a_fragment_is_condemned(clusterer, size):
+    data, labels = with_a_small_group(size)
+    labels[data[:300, 1].argsort()[:size]] = 4
+    if getattr(clusterer, "metric", None) == "precomputed":
+        data = cdist(data, data)
+    scores = cvf.stability(labels, cvf.resample(data, clusterer, runs=10))
+    assert (scores.verdicts[3], scores.verdicts[4]) == ("untested", "untrustworthy")
+    assert "too few points" in scores.notes[3]
+    assert str(scores).splitlines()[0].endswith(" untested.")
+
+
+def test_a_larger_fraction_tests_a_small_group():
+    data, labels = with_a_small_group(13)
+    references = cvf.resample(data, HDBSCAN(min_cluster_size=10, copy=True), runs=5, fraction=0.9)
+    assert cvf.stability(labels, references).verdicts[3] in ("stable", "highly stable")
+
+
+def test_references_of_the_callers_own_always_give_verdicts():
+    data, labels = with_a_small_group(13)
+    made = cvf.resample(data, components, runs=10)
+    copies = [cvf.Reference(each.rows, each.labels, 700) for each in made]
+    for references in copies, [*made, np.minimum(labels, 2)], iter([[-1] * 700]), [[0] * 700]:
+        assert cvf.stability(labels, references).verdicts[3] == "untrustworthy"
+    assert cvf.stability([0, 0, 1], [[5, 5, 6]]).verdicts[1] == "highly stable"
 
 
 def test_resampling_depends_on_the_seed_and_not_on_the_threads():
