@@ -22,6 +22,7 @@ from cvframework.runtime.threads import parallel_map
 from cvframework.scores import ByIndex, Scores
 from cvframework.selection.clusterers import draw_seed, read_clusterer
 from cvframework.selection.merit import merit
+from cvframework.selection.null_models import NULL_MODELS
 from cvframework.selection.results import Explained, plain
 
 
@@ -65,7 +66,26 @@ def external_significance(
     truth_noise: object = "auto",
     seed: int = 0,
 ) -> Significance:
-    """Test whether a clustering agrees with the truth more than its shuffled labels do."""
+    """Test whether a clustering agrees with the truth more than its shuffled labels do.
+
+    Parameters
+    ----------
+    truth, labels : array-like
+        A class and a cluster for each row.
+    index : str or Index
+        An external index.
+    runs : int
+        How many shuffles. The least p-value is 1 / (runs + 1).
+    noise, truth_noise : object
+        The label that marks noise on each side, as for `compare`.
+    seed : int
+        Decides the shuffles.
+
+    Returns
+    -------
+    Significance
+        The score, its p-value, and the scores of the shuffles.
+    """
     [chosen] = select(get(index), ExternalIndex)
     truth, labels = align({"truth": truth, "labels": labels})
     classes, clusters = read_labels(truth, "truth"), read_labels(labels, "labels")
@@ -94,17 +114,41 @@ def internal_significance(
     noise: object = "auto",
     seed: int = 0,
 ) -> Significance:
-    """Test whether the data clusters better than data without clusters does.
+    """Test whether the data clusters better than a single cloud of its shape does.
 
-    The references are `runs` uniform and `runs` Gaussian samples with exactly the data's mean and
-    covariance. Each is clustered afresh, and the data must beat both kinds. `clusterer` and `k`
-    are as for `resample`.
+    Four kinds of cloud are fitted to the data, which between them follow its correlations, skew,
+    tails and discrete columns. Samples of each are clustered afresh, and the data must beat every
+    kind.
+
+    Parameters
+    ----------
+    data : array-like
+        A row of coordinates for each point.
+    clusterer : str, estimator or callable
+        As for `resample`.
+    index : str or Index
+        An internal index.
+    k : int, optional
+        The number of clusters. None leaves an estimator's own.
+    runs : int
+        How many samples of each kind. The least p-value is 1 / (runs + 1).
+    noise : object
+        The label that marks noise, or None. "auto" means -1.
+    seed : int
+        Decides the samples and the clusterer's starts.
+
+    Returns
+    -------
+    Significance
+        The score, the largest p-value over the kinds, and the scores of each kind.
     """
     [chosen] = select(get(index), InternalIndex)
     points, cluster = read_clusterer(data, clusterer, seed)
     if cluster.pairwise:
         raise InputError("Reference data needs coordinates, and the clusterer takes a matrix.")
     points = as_dense(points)
+    if len(points) < 2:
+        raise InputError("data has 1 row, and a cloud cannot be fitted to fewer than 2.")
     if k is not None and whole_number(k, "k", 1) > len(points):
         raise InputError(f"k is {k}, but data has {len(points)} rows. Lower k.")
 
@@ -113,24 +157,13 @@ def internal_significance(
         return _score(internal_problems(sample, {"labels": labels}, noise=noise)[0], chosen)
 
     observed = _defined(score_of(points, seed), chosen)
-    mean = points.mean(axis=0)
-    _, spreads, axes = np.linalg.svd(points - mean, full_matrices=False)
-    shape = (spreads[:, None] * axes)[: len(points) - 1]
+    draws = [fit(points) for fit in NULL_MODELS.values()]
 
     def trial(random: np.random.Generator) -> list[Scores]:
-        draws = (
-            draw((len(points), len(shape))) for draw in (random.random, random.standard_normal)
-        )
-        return [score_of(mean + _whiten(draw) @ shape, draw_seed(random)) for draw in draws]
+        return [score_of(draw(random), draw_seed(random)) for draw in draws]
 
-    uniform, gaussian = zip(*cluster.repeat(trial, runs, seed), strict=True)
-    return _conclude(chosen, observed, {"uniform": uniform, "Gaussian": gaussian})
-
-
-def _whiten(sample: Floats) -> Floats:
-    """The nearest sample whose columns are centred and orthonormal."""
-    left, _, right = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)
-    return np.asarray(left @ right)
+    by_kind = zip(*cluster.repeat(trial, runs, seed), strict=True)
+    return _conclude(chosen, observed, dict(zip(NULL_MODELS, by_kind, strict=True)))
 
 
 def _score(problem: Problem, index: Index) -> Scores:

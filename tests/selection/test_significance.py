@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy.linalg import hadamard
 from scipy.stats import fisher_exact
 from sklearn.cluster import DBSCAN
 
@@ -38,7 +39,7 @@ def test_clusters_cut_from_structureless_data_are_seldom_significant(draw):
     assert sum(test.p_value <= 0.1 for test in tests) <= 5  # 2 are expected; shuffling gives 20
 
 
-def test_references_have_the_mean_and_covariance_of_the_data():
+def test_uniform_references_have_the_mean_and_covariance_of_the_data():
     data, seen = round_clusters()[0] @ [[1, 2], [0, 3]], []
 
     def record(points):
@@ -46,10 +47,68 @@ def test_references_have_the_mean_and_covariance_of_the_data():
         return points[:, 0] > np.median(points[:, 0])
 
     cvf.internal_significance(data, record, runs=2)
-    assert len({points.tobytes() for points in seen}) == 5
-    for points in seen:
+    assert len({points.tobytes() for points in seen}) == 9
+    for points in seen[1::4]:
         assert np.cov(points.T) == pytest.approx(np.cov(data.T))
         assert points.mean(axis=0) == pytest.approx(data.mean(axis=0))
+
+
+def standardised(data):
+    return (data - data.mean(axis=0)) / data.std(axis=0)
+
+
+CLOUDS = {
+    "lognormal": lambda r: r.lognormal(size=(200, 3)),
+    "rotated exponential": lambda r: r.exponential(size=(200, 4)) @ hadamard(4),
+    "correlated lognormal": lambda r: np.exp(r.normal(size=(200, 3)) + r.normal(size=(200, 1))),
+    "multivariate t": lambda r: r.normal(size=(200, 10)) / np.sqrt(r.chisquare(3, (200, 1))),
+    "counts": lambda r: r.poisson(0.3, (200, 3)),
+    "logs of counts": lambda r: np.log1p(r.negative_binomial(1, 0.5, (200, 2))),
+    "flags": lambda r: standardised(np.c_[r.normal(size=(200, 3)), r.integers(2, size=(200, 2))]),
+}
+
+
+@pytest.mark.parametrize("kind", CLOUDS)
+def test_one_cloud_of_any_shape_is_seldom_significant(kind):
+    random = np.random.default_rng(0)
+    tests = [
+        cvf.internal_significance(CLOUDS[kind](random), "ward", k=4, runs=4, seed=seed)
+        for seed in range(8)
+    ]
+    assert sum(test.p_value <= 0.2 for test in tests) <= 3  # an exact test gives 1.6
+
+
+@pytest.mark.parametrize("k", [2, 3])
+@pytest.mark.parametrize("draw", ["normal", "exponential"])
+def test_blobs_along_one_axis_are_significant(k, draw):
+    data = getattr(np.random.default_rng(0), draw)(size=(200, 3))
+    data[:, 0] += 8 * (np.arange(200) % k)
+    for version in data, data.round():
+        assert cvf.internal_significance(version, "ward", k=k, runs=9).p_value == 0.1
+
+
+def test_segments_beside_flags_are_significant():
+    random = np.random.default_rng(0)
+    segments = round_clusters([[0, 0], [10, 0], [0, 10], [10, 10]])[0]
+    data = standardised(np.c_[segments, random.integers(2, size=(len(segments), 2))])
+    assert cvf.internal_significance(data, "ward", k=16, runs=9).p_value == 0.1
+
+
+@pytest.mark.parametrize(
+    "reshape",
+    [
+        lambda data: data[:, :1],
+        lambda data: np.c_[data, data, np.ones(len(data))],
+        lambda data: data[::15] @ np.random.default_rng(0).normal(size=(2, 40)),
+        lambda data: np.random.default_rng(0).normal(size=(12, 40)),
+        lambda data: data * (np.arange(len(data)) % 40 == 0)[:, None],
+        lambda data: data * 1e-30,
+    ],
+    ids=["one column", "redundant columns", "flat", "wide", "mostly zeros", "tiny units"],
+)
+def test_degenerate_data_has_references_of_every_kind(reshape):
+    test = cvf.internal_significance(reshape(round_clusters()[0]), "ward", k=2, runs=3)
+    assert np.isfinite(list(test.references.values())).all()
 
 
 def test_an_undefined_reference_loses_and_an_undefined_score_raises():
@@ -59,3 +118,8 @@ def test_an_undefined_reference_loses_and_an_undefined_score_raises():
     assert test.p_value == 0.1
     with pytest.raises(cvf.UndefinedIndexError, match="one cluster"):
         cvf.internal_significance(data, DBSCAN(50))
+
+
+def test_one_row_is_refused():
+    with pytest.raises(cvf.InputError, match="1 row"):
+        cvf.internal_significance([[0.0, 1.0]], "ward", "sse", k=1)
