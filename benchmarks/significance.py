@@ -7,6 +7,7 @@ FOLDER holds labelled sets, as for choose_k.py. Each is tested at its first acce
 
 import argparse
 import json
+import warnings
 from collections import Counter
 from pathlib import Path
 
@@ -134,6 +135,7 @@ def small_groups(trials):
         "components": lambda data: connected_components(kneighbors_graph(data, 10))[1],
         "k-means": KMeans(5, n_init=3),
     }
+    warnings.filterwarnings("ignore", "Graph is not fully connected")
     rows = {}
     for name, clusterer in clusterers.items():
         found = {"real": Counter(), "fragment": Counter()}

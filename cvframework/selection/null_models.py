@@ -13,6 +13,7 @@ PEAKS = 30  # how many places are tried for the peak of a column
 TURNS = 50  # of the search for the most skewed axes
 FREEDOM, STEPS = 2, 10  # of the Student t fit, which finds a shape that outliers do not bend
 RIDGE = 1e-6  # keeps that shape from collapsing, as a share of the data's variance
+MOST_RADIUS = 1.5  # as a multiple of what a point's plain distance from the centre implies
 
 
 def uniform(points: Floats) -> Draw:
@@ -60,6 +61,9 @@ def elliptical(points: Floats) -> Draw:
         root = np.linalg.cholesky(scatter + RIDGE * np.eye(rank))
         radii = np.linalg.norm(np.linalg.solve(root, offsets.T), axis=0)
         weights = 1 / (FREEDOM + radii**2)
+    # A rare value in a narrow column has a huge radius, which must not be turned along a wide one.
+    plain = np.linalg.norm(offsets @ axes, axis=1) * rank**0.5
+    radii = np.minimum(radii, MOST_RADIUS * plain / (np.linalg.norm(root.T @ axes) or 1))
 
     def draw(random: np.random.Generator) -> Floats:
         # Each point is uniform in a ball of the same variance: nested balls have no valley.

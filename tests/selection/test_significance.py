@@ -87,6 +87,12 @@ def test_blobs_along_one_axis_are_significant(k, draw):
         assert cvf.internal_significance(version, "ward", k=k, runs=9).p_value == 0.1
 
 
+def test_rare_flags_do_not_hide_clusters():
+    data = round_clusters()[0]
+    flags = np.random.default_rng(0).random((len(data), 3)) < 0.02
+    assert cvf.internal_significance(np.c_[data, flags], "ward", k=3, runs=9).p_value == 0.1
+
+
 def test_segments_beside_flags_are_significant():
     random = np.random.default_rng(0)
     segments = round_clusters([[0, 0], [10, 0], [0, 10], [10, 10]])[0]
