@@ -55,7 +55,8 @@ def labelled_sets(folder):
 def mixtures(seeds):
     misses = {}
     for seed in seeds:
-        data, k, shape = mixture(seed)
+        data, classes, shape = mixture(seed)
+        k = len(set(classes))
         wrong = [method for method, found in picks(data, 20).items() if found != k]
         for group in "all", shape:
             misses.setdefault(group, Counter()).update(["sets", *wrong])

@@ -25,7 +25,7 @@ def structureless(kind, n, d, random):
 
 
 def mixture(seed):
-    """400 to 1,500 points in 2 to 12 uneven clusters, with their number and their shape's name."""
+    """400 to 1,500 points in 2 to 12 uneven clusters, with their classes and their shape's name."""
     random = np.random.default_rng(seed)
     k, n = random.integers(2, 13), random.integers(400, 1501)
     d = random.choice([2, 2, 3, 5, 8, 15, 30])
@@ -43,7 +43,7 @@ def mixture(seed):
         centres.append(_place(centres, forms, gap * (1 + random.exponential(0.3)), random))
     clusters = zip(centres, sizes, forms, strict=True)
     data = [centre + SHAPES[shape](random, (size, d)) @ form for centre, size, form in clusters]
-    return np.vstack(data), k, shape
+    return np.vstack(data), np.repeat(range(k), sizes), shape
 
 
 def _place(centres, forms, gap, random):
