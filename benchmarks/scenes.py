@@ -3,7 +3,9 @@ the points and their classes, with -1 for noise.
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial import KDTree
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from synthetic import SHAPES
 
@@ -72,26 +74,48 @@ def table(seed):
 
 
 def extremes(seed):
-    """Round clusters that are very many, very uneven, of few points, or in many dimensions."""
+    """Round clusters: very many, very uneven, small, tiny, heavy-tailed, or in many dimensions."""
     random = np.random.default_rng([seed, 4])
-    d, gap = random.choice([2, 3, 8, 20]), random.uniform(6, 12)
-    match seed % 4:
+    d, gap, tails = random.choice([2, 3, 8, 20]), random.uniform(6, 12), 1000
+    match seed % 6:
         case 0:
             sizes = random.integers(8, 22, random.integers(30, 100))
         case 1:
             sizes = [random.integers(400, 1200), *random.integers(15, 90, random.integers(1, 4))]
         case 2:
             sizes = random.integers(5, 20, random.integers(2, 6))
+        case 3:
+            sizes, gap = random.integers(3, 8, random.integers(3, 6)), 1.5 * gap
+        case 4:
+            sizes, tails = random.integers(40, 250, random.integers(2, 7)), random.uniform(1.5, 4)
         case _:
-            d = random.choice([32, 64, 200])
-            sizes, gap = random.integers(20, 130, random.integers(2, 16)), gap * (d / 32) ** 0.25
+            d = random.choice([32, 64, 200, 500])
+            sizes, gap = random.integers(20, 130, random.integers(2, 16)), gap * (d / 100) ** 0.25
     centres = random.normal(size=(len(sizes) * 20, d))
     while len(centres) > len(sizes):  # thin out the closest, so that none overlap
         centres = np.delete(centres, KDTree(centres).query(centres, 2)[0][:, 1].argmin(), axis=0)
         centres = centres[: max(len(sizes), int(len(centres) * 0.97))]
     centres *= gap / KDTree(centres).query(centres, 2)[0][:, 1].min()
     classes = np.repeat(range(len(sizes)), sizes)
-    return centres[classes] + random.normal(size=(len(classes), d)), classes
+    spreads = np.sqrt(tails / random.chisquare(tails, (len(classes), 1)))
+    return centres[classes] + spreads * random.normal(size=(len(classes), d)), classes
+
+
+def topics(seed, rows=None, words=5000):
+    """Sparse TF-IDF of documents that draw some words from their topic, and the rest from all."""
+    random = np.random.default_rng([seed, 6])
+    k, rows, length = random.integers(2, 13), rows or random.choice([400, 1200]), 80
+    classes = random.choice(k, rows, p=random.dirichlet([10] * k))
+    own = random.integers(words, size=(k, random.choice([50, 200, 600])))
+    common = 1 / np.arange(1, words + 1)
+    drawn = np.where(
+        random.random((rows, length)) < random.uniform(0.15, 0.5),
+        own[classes[:, None], random.integers(own.shape[1], size=(rows, length))],
+        random.choice(words, (rows, length), p=common / common.sum()),
+    )
+    cells = np.repeat(range(rows), length), drawn.ravel()
+    counts = csr_array((np.ones(drawn.size), cells), shape=(rows, words))
+    return TfidfTransformer().fit_transform(counts), classes
 
 
 def cloud(seed):

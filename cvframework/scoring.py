@@ -12,8 +12,9 @@ from cvframework.registry import IndicesLike, select
 from cvframework.scores import Scores
 from cvframework.stats.of_tables.matching import matched_names
 
+# The first of each is the one that decides between clusterings.
 DEFAULT_EXTERNAL = ("adjusted_rand", "normalized_mutual_info", "f_measure", "purity")
-DEFAULT_INTERNAL = ("silhouette", "calinski_harabasz", "davies_bouldin", "dunn")
+DEFAULT_INTERNAL = ("plausibility", "silhouette", "calinski_harabasz", "davies_bouldin", "dunn")
 DEFAULT_HIERARCHICAL = ("cophenetic_correlation",)
 
 

@@ -1,4 +1,4 @@
-"""Find how many clusters the data has: by clustering it for each k, or among some --labels."""
+"""Find how many clusters the data has: by trying clusterers at each k, or among some --labels."""
 
 import argparse
 
@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_clusterer(parser)
     options.add_labels(parser, several=True)
     options.add_indices(parser)
-    options.add_features(parser, metric=False)
+    options.add_features(parser)
     options.add_files(parser, "the data, then any files that hold clusterings")
     options.add_outputs(parser, "point")
 
@@ -27,9 +27,10 @@ def run(args: argparse.Namespace) -> None:
     if dataset.labelings:
         args.clusterer = None
     choice = cvf.choose_k(
-        dataset.data,
+        dataset.named_data,
         dataset.labelings or args.clusterer,
         args.ks,
+        metric=args.metric,
         indices=chosen,
         noise=args.noise,
         seed=args.seed,

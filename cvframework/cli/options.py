@@ -3,6 +3,7 @@
 import argparse
 import re
 
+from cvframework.selection.clusterers import AUTO
 from cvframework.selection.named import NAMED
 from cvframework.selection.resampling import BOOTSTRAP_SHARE
 
@@ -38,7 +39,7 @@ def add_files(parser: argparse.ArgumentParser, meaning: str) -> None:
         group.add_argument(option, action="append", metavar=metavar, help=text)
 
 
-def add_features(parser: argparse.ArgumentParser, *, metric: bool = True) -> None:
+def add_features(parser: argparse.ArgumentParser) -> None:
     """The options that choose the data among the first file's columns."""
     add = parser.add_argument_group(
         "data",
@@ -52,12 +53,11 @@ def add_features(parser: argparse.ArgumentParser, *, metric: bool = True) -> Non
         add(option, action="append", default=[], metavar="COLUMN", help=text)
     add("--embedding", metavar="NAME", help="in .h5ad, such as X_pca; or a Parquet column of lists")
     add("--standardize", action="store_true", help="give each feature mean 0 and variance 1")
-    if metric:
-        add(
-            "--metric",
-            default="euclidean",
-            help="a SciPy metric, or 'precomputed' if the data is a distance matrix",
-        )
+    add(
+        "--metric",
+        default="euclidean",
+        help="a SciPy metric, or 'precomputed' if the data is a distance matrix",
+    )
 
 
 def add_labels(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
@@ -113,7 +113,7 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
 
 def add_clusterer(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--clusterer", choices=list(NAMED), default="kmeans", help="default: kmeans"
+        "--clusterer", choices=[AUTO, *NAMED], default=AUTO, help="default: the one that fits best"
     )
     add_seed(parser)
 

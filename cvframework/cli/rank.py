@@ -1,4 +1,4 @@
-"""Order several clusterings by a vote of indices: by the data, by --truth, or by both."""
+"""Order several clusterings: by how well they fit the data, or by agreement with --truth."""
 
 import argparse
 from typing import Any
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
         chosen = [index for index in chosen if index.kind == "external"]
     ranking = cvf.rank(
         dataset.labelings,
-        data=dataset.data,
+        data=dataset.named_data,
         truth=dataset.truth,
         indices=chosen,
         metric=args.metric,

@@ -1,7 +1,7 @@
 """Write one self-contained HTML page about a clustering, or about the best of several --labels.
 
 Without --labels it chooses k, clusters the data and tests the clusters' stability. With them,
-name the --clusterer that made them to test their stability.
+name the --clusterer that made them to test their stability, or give "auto" to look for one.
 """
 
 import argparse
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
     lines = account(dataset.used)
     name = "standard input" if args.files[0] == "-" else os.path.basename(args.files[0])
     report = cvf.report(
-        dataset.data,
+        dataset.named_data,
         dataset.labelings or None,
         truth=dataset.truth,
         weights=dataset.weights,

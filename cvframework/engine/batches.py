@@ -9,7 +9,7 @@ import numpy as np
 from cvframework.arrays import Array, Floats
 from cvframework.errors import InputError
 from cvframework.inputs.alignment import align, check_length
-from cvframework.inputs.data import check_magnitude, largest_magnitude, read_matrix
+from cvframework.inputs.data import check_magnitude, column_names, largest_magnitude, read_matrix
 from cvframework.inputs.encoding import unite
 from cvframework.inputs.labels import Labels, read_keys
 from cvframework.inputs.partition import Census, read_partition
@@ -35,7 +35,7 @@ def read_batch(data: Any, labels: Any, weights: Any = None) -> Batch:
     points, keys = Points(matrix), read_keys(labels, "labels", batch=True)
     check_length("labels", len(keys.values), "data", len(points))
     frequencies = read_weights(weights, len(points), batch=True)
-    columns = tuple(getattr(data, "column_names", getattr(data, "columns", ())))
+    columns = column_names(data)
     return Batch(points, Labels(keys.codes, keys.names), frequencies, largest, columns)
 
 

@@ -1,12 +1,14 @@
 """Poses the problem of scoring clusterings, or a hierarchy, against their data."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cvframework.arrays import Ints, Matrix, read_only
 from cvframework.engine.problem import Problem
+from cvframework.engine.sketching import Sketcher
 from cvframework.errors import UndefinedIndexError, require
 from cvframework.inputs.alignment import align, check_length
 from cvframework.inputs.data import is_sparse
@@ -45,7 +47,7 @@ def internal_problems(
     data, *aligned, weights = align({"data": data, **labelings, "weights": weights})
     all_points, fit = read_points(data, metric)
     frequencies = read_weights(weights, len(all_points))
-    problems = []
+    problems, sketcher = [], Sketcher(all_points, fit, frequencies)
     passes: dict[bytes, tuple[Metric, _LazyDistances]] = {}  # by the rows that they cover
     for name, labeling in zip(labelings, aligned, strict=True):
         labels = read_labels(labeling, name)
@@ -62,6 +64,8 @@ def internal_problems(
         problem = _problem(points, clusters, census, *passes[key])
         problem.known[given.weights] = None if frequencies is None else read_only(clusters.weights)
         problem.kept = None if kept is None else (kept, len(all_points))
+        problem.deferred[given.sketch] = partial(sketcher, clusters.codes, kept)
+        sketcher.censuses.append(census)
         problems.append(problem)
     return problems
 
@@ -80,7 +84,7 @@ def hierarchy_problem(data: Any, linkage: Any, *, metric: MetricLike = "euclidea
 def only_noise() -> Problem:
     reason = UndefinedIndexError("every point is noise")
     inputs = given.census, given.clusters, given.labels, given.data, given.rows, given.distances
-    return Problem(dict.fromkeys((*inputs, given.metric), reason), coverage=0.0)
+    return Problem(dict.fromkeys((*inputs, given.metric, given.sketch), reason), coverage=0.0)
 
 
 class _LazyDistances:

@@ -1,6 +1,6 @@
 """Poses the problem of choosing among clusterings with different numbers of clusters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from cvframework.engine.stability import read_clusters, read_labelings
 from cvframework.errors import InputError
 from cvframework.inputs.alignment import align, check_length
 from cvframework.inputs.data import is_sparse, read_data
+from cvframework.metrics.choice import MetricLike, read_points
 from cvframework.stats.of_reclustering.sweep import Sweep, Trial, sweep
 
 MOST_DENSE_VALUES = 2**26  # half a gigabyte
@@ -29,23 +30,30 @@ def sweep_problem(
     return Problem({sweep: Sweep(points, codes, run_trials)})
 
 
-def by_cluster_count(data: Any, labelings: Any, noise: object = "auto") -> dict[int, Any]:
-    """The caller's labelings in the data's row order, keyed by their rising number of clusters."""
-    found: dict[int, Any] = {}
-    names: dict[int, str] = {}
-    rows = read_data(data).shape[0]
+def counted_labelings(
+    data: Any, labelings: Any, noise: object, metric: MetricLike = "euclidean"
+) -> Iterator[tuple[Any, int, Any]]:
+    """Each labeling's name, its number of clusters, and its labels in the data's row order."""
+    rows = len(read_points(data, metric)[0])
     for key, labels in read_labelings(labelings, "labelings").items():
         name = f"labelings[{key!r}]"
         labels = align({"data": data, name: labels})[1]
         codes, census = read_clusters(labels, name, noise)
         check_length(name, len(codes), "data", rows)
-        k = len(census.sizes)
-        if not k:
+        if not len(census.sizes):
             raise InputError(f"{name} is all noise, so it has no k. Leave it out.")
+        yield key, len(census.sizes), labels
+
+
+def by_cluster_count(data: Any, labelings: Any, noise: object = "auto") -> dict[int, Any]:
+    """The labelings, keyed by their rising number of clusters."""
+    found: dict[int, Any] = {}
+    names: dict[int, Any] = {}
+    for name, k, labels in counted_labelings(data, labelings, noise):
         if k in found:
             raise InputError(
-                f"{names[k]} and {name} both have {k} clusters. Give one labeling for each k, "
-                "or compare them all with rank."
+                f"labelings[{names[k]!r}] and labelings[{name!r}] both have {k} clusters. Give one "
+                "labeling for each k, or give them all to choose_k."
             )
         found[k], names[k] = labels, name
     return dict(sorted(found.items()))

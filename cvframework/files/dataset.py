@@ -18,6 +18,10 @@ from cvframework.files.rows import JoinedRows
 from cvframework.files.table import Table
 
 
+class _NamedColumns(np.ndarray[Any, Any]):
+    columns: list[str]
+
+
 @dataclass(frozen=True)
 class Dataset:
     data: Any  # None unless it was requested
@@ -27,6 +31,16 @@ class Dataset:
     weights: NDArray[np.float64] | None
     row_names: Callable[[], tuple[str, list[Any]]]  # "id" and the IDs, or "row" and 1, 2, ...
     used: dict[str, Any]  # the files, rows and columns, as plain values
+
+    @property
+    def named_data(self) -> Any:
+        """The data, which knows its columns' names if it is a plain array that has them."""
+        names = self.used["columns"].get("features") or ()
+        if type(self.data) is not np.ndarray or self.data.shape[1:] != (len(names),):
+            return self.data
+        named = self.data.view(_NamedColumns)
+        named.columns = names
+        return named
 
     @property
     def labels(self) -> LabelColumn:

@@ -31,6 +31,11 @@ def read_data(data: Any) -> Matrix:
     return matrix
 
 
+def column_names(data: Any) -> tuple[Any, ...]:
+    """Those of a data frame or an Arrow table, or none."""
+    return tuple(getattr(data, "column_names", getattr(data, "columns", ())))
+
+
 def read_matrix(data: Any) -> Matrix:
     """As `read_data`, without a look at the values."""
     matrix = read_numbers(data, "data")

@@ -13,6 +13,7 @@ from cvframework.metrics.choice import MetricLike
 from cvframework.registry import get
 from cvframework.scoring import compare, evaluate
 from cvframework.selection.estimators import fit_labels, fresh_copy, is_pairwise, unwrap
+from cvframework.selection.judging import JUDGE
 from cvframework.selection.merit import merit
 
 
@@ -70,7 +71,7 @@ def _metric_of(pairwise_estimator: Any) -> str:
 
 
 def scorer(
-    index: str | Index = "silhouette",
+    index: str | Index = JUDGE,
     *,
     metric: MetricLike = "euclidean",
     noise: object = "auto",
@@ -83,11 +84,20 @@ def scorer(
     most points noise, gets minus infinity. A clusterer without `predict` is fitted again on the
     rows that are scored.
 
-    Args:
-        index: an internal index, or an external one, which takes `y` as the truth.
-        metric, noise, truth_noise: as for `evaluate` and `compare`.
-        space: where an internal index measures a pipeline's clusters: in what its last step sees,
-            or in its "input", which is the fair choice when the search varies the earlier steps.
+    Parameters
+    ----------
+    index : str or Index
+        An internal index, or an external one, which takes `y` as the truth.
+    metric, noise, truth_noise
+        As for `evaluate` and `compare`.
+    space : {"transformed", "input"}
+        Where an internal index measures a pipeline's clusters: in what its last step sees, or in
+        its input, which is the fair choice when the search varies the earlier steps.
+
+    Returns
+    -------
+    callable
+        A function of an estimator, X and y.
     """
     chosen = get(index)
     if not isinstance(chosen, ExternalIndex | InternalIndex):

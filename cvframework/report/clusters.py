@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from cvframework.plots.text import percent
 from cvframework.report.study import Study
-from cvframework.report.wording import number
 from cvframework.scores import ByLabel, Scores
-from cvframework.selection.verdicts import JUDGE
+from cvframework.selection.verdicts import JUDGE, UNTESTED
 
-LEAST_SILHOUETTE = 0.25  # up to here, Kaufman and Rousseeuw see no substantial structure
+SEPARATION_INDEX = "border_density"
+CROWDED = 0.7  # about the border of two Gaussians that are 3 standard deviations apart
 LEAST_PURITY = 2 / 3
 
 
@@ -18,6 +18,7 @@ class Cluster(NamedTuple):
 
     label: Any
     size: float
+    border: float | None
     silhouette: float | None
     stability: float | None
     verdict: str | None
@@ -29,26 +30,29 @@ class Cluster(NamedTuple):
 def examine(study: Study) -> list[Cluster]:
     """The clusters: those with most faults first, and then the largest."""
     widths, overlaps = _part(study.internal, "silhouette"), _part(study.stability, JUDGE)
-    tested = study.stability
+    borders, tested = _part(study.internal, SEPARATION_INDEX), study.stability
     verdicts, notes = (tested.verdicts, tested.notes) if tested else ({}, {})
     clusters = []
     for label, size in ByLabel(study.census.names, study.census.sizes).items():
-        width, verdict = widths.get(label), verdicts.get(label)
+        border, width, verdict = borders.get(label), widths.get(label), verdicts.get(label)
         main_class, purity = study.main_classes.get(label, (None, None))
         if purity is not None and main_class is None:
             main_class = "(noise)"
-        faults = [f"It is {verdict}: {notes[label]}"] if label in notes else []
+        faults = (
+            [f"It is {verdict}: {notes[label]}"] if label in notes and verdict != UNTESTED else []
+        )
         if size == 1 and study.census.whole:
             faults.append("It is a single point.")
-        elif width is not None and width <= LEAST_SILHOUETTE:
-            nearer = (
-                "nearer to another cluster" if width < 0 else "almost as near to another cluster"
+        elif border is not None and border > CROWDED:
+            faults.append(
+                f"No gap sets it apart from its neighbours (border density {border:.2f})."
             )
-            faults.append(f"Its points are on average {nearer} (silhouette {number(width)}).")
         if purity is not None and purity < LEAST_PURITY:
             faults.append(f"It mixes classes: its commonest makes up {percent(purity)} of it.")
         overlap = overlaps.get(label)
-        clusters.append(Cluster(label, size, width, overlap, verdict, main_class, purity, faults))
+        clusters.append(
+            Cluster(label, size, border, width, overlap, verdict, main_class, purity, faults)
+        )
     return sorted(clusters, key=lambda cluster: (-len(cluster.faults), -cluster.size))
 
 

@@ -37,7 +37,7 @@ def pictures(study: Study) -> dict[str, list[Picture]]:
         caption = "Points by class and cluster. A perfect match fills only the diagonal."
         found["clusters"].append(_picture(partial(plots.contingency, **study.pairing), caption))
     if study.ranking:
-        caption = "Each clustering's place in the vote, and by each index alone."
+        caption = "Each clustering's place overall, and by each index alone."
         found["ranking"].append(_picture(partial(plots.ranking, study.ranking), caption))
     if study.choice and len(study.choice.labelings) > 1:
         for name, curve in study.choice.curves.items():

@@ -58,7 +58,11 @@ class Report:
             versions=versions(),
             most=MOST_ROWS,
             least_purity=clusters.LEAST_PURITY,
-            scales={"silhouette": verdict.SEPARATION, "adjusted_rand": verdict.AGREEMENT},
+            crowded=clusters.CROWDED,
+            scales={
+                clusters.SEPARATION_INDEX: verdict.SEPARATION,
+                "adjusted_rand": verdict.AGREEMENT,
+            },
         )
 
     def save(self, path: str | Path) -> None:

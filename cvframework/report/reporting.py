@@ -5,23 +5,26 @@ from typing import Any, Literal
 
 from cvframework.engine.stability import read_labelings
 from cvframework.errors import InputError, import_optional
-from cvframework.index import ExternalIndex, Index, InternalIndex
+from cvframework.index import ExternalIndex, InternalIndex
 from cvframework.inputs.alignment import align
 from cvframework.inputs.labels import read_labels
 from cvframework.inputs.lazy import check_in_memory
 from cvframework.metrics.choice import MetricLike, metric_name
 from cvframework.plots.by_cluster import automatic_sample
-from cvframework.registry import IndicesLike, get, select
+from cvframework.registry import IndicesLike, select
+from cvframework.report.clusters import SEPARATION_INDEX
 from cvframework.report.page import Report
 from cvframework.report.settings import describe
 from cvframework.report.study import Study
-from cvframework.scoring import DEFAULT_EXTERNAL, DEFAULT_INTERNAL, compare, evaluate
+from cvframework.scoring import compare, evaluate
 from cvframework.selection.choosing import choose_k
-from cvframework.selection.clusterers import read_clusterer
-from cvframework.selection.ranking import rank
+from cvframework.selection.clusterers import AUTO, Chosen, own_k, transformed
+from cvframework.selection.columns import Columns
+from cvframework.selection.judging import AGREEMENT, JUDGE
+from cvframework.selection.ranking import rank, select_scores
+from cvframework.selection.reproducing import reproduce, withhold
 from cvframework.selection.resampling import BOOTSTRAP_SHARE, resample
 from cvframework.selection.verdicts import stability
-from cvframework.selection.voting import select_among
 
 
 def report(
@@ -47,25 +50,39 @@ def report(
 ) -> Report:
     """Judge a clustering, for a page to send to a colleague: `report(...).save("report.html")`.
 
-    Args:
-        data, truth: what to judge by. Give either or both.
-        labels: a clustering; or several, as for `rank`, of which the best is examined; or None, to
-            choose k among `ks` and cluster the data.
-        indices: the scores to show. The verdict always adds the silhouette and the adjusted Rand.
-        metric, weights, noise, truth_noise: as for `evaluate` and `compare`.
-        sample: as for `evaluate`. "auto" is 2000 past 50,000 rows, unless `indices` names an index
-            that needs all the pairs.
-        clusterer, k, runs, fraction, seed: as for `resample`. Without labels the clusterer is
-            "kmeans". With labels, name the one that made them to test their stability.
-        references: other partitions to test stability against, in place of subsamples.
-        title, about: the page's heading, and more rows for its table of settings.
+    Parameters
+    ----------
+    data, truth : array-like, optional
+        What to judge by. Give either or both.
+    labels : array-like, dict or data frame, optional
+        A clustering; or several, as for `rank`, of which the best is examined; or None, to cluster
+        the data as `choose_k` does, with k among `ks`.
+    indices : optional
+        The scores to show. Those that the verdict rests on are always added.
+    metric, weights, noise, truth_noise
+        As for `evaluate` and `compare`.
+    sample : int, "auto" or None
+        As for `evaluate`. "auto" is 2000 past 50,000 rows, unless `indices` names an index that
+        needs all the pairs.
+    clusterer, k, runs, fraction, seed
+        As for `resample`. Without labels the clusterer is "auto". With labels, name the one that
+        made them to test their stability, or give "auto" to look for one that reproduces them.
+    references : optional
+        Other partitions to test stability against, in place of subsamples.
+    title, about
+        The page's heading, and more rows for its table of settings.
+
+    Returns
+    -------
+    Report
+        The verdict, the findings and the page.
     """
     for package in "matplotlib", "jinja2":
         import_optional(package, package=package, purpose="A report")
     metric = metric if callable(metric) else metric_name(metric)
     if labels is None and clusterer is None:
-        clusterer = "kmeans"
-    _check(data, labels, truth, metric, weights, clusterer, references, ks, k)
+        clusterer = AUTO
+    _check(data, labels, truth, weights, clusterer, references, ks, k)
     check_in_memory(labels, "labels")
     several = _several(labels)
     given = {f"labels[{name!r}]": each for name, each in several.items()} or {"labels": labels}
@@ -73,15 +90,15 @@ def report(
     data, truth, weights, *given_labels = (
         list(each) if isinstance(each, Iterator) else each for each in inputs
     )
-    # A pipeline's clusters are scored where they were found: after its other steps.
-    is_pipeline = hasattr(clusterer, "steps")
-    points = read_clusterer(data, clusterer, seed)[0] if is_pipeline else data
     study = Study(given_labels[0], truth, weights, noise, truth_noise, resampled=references is None)
-    chosen = _choose_indices(indices, has_data=data is not None, has_truth=truth is not None)
+    chosen = select_scores(indices, has_data=data is not None, has_truth=truth is not None)
 
     if labels is None:
-        study.choice = choose_k(data, clusterer, ks if k is None else [k], noise=noise, seed=seed)
-        study.labels, k = study.choice.labels, study.choice.k
+        ks = ks if k is None else [k]
+        study.choice = choice = choose_k(data, clusterer, ks, metric=metric, noise=noise, seed=seed)
+        study.labels, clusterer, k = choice.labels, choice.clusterer, choice.k
+    # Clusters are scored where they were found: after a pipeline's other steps, say.
+    points = data if clusterer is None else transformed(data, clusterer, seed)[0]
     rows = len(read_labels(study.labels, next(iter(given))).codes)
     if sample == "auto":
         wants_pairs = indices is not None and any(i.cost == "quadratic" for i in chosen)
@@ -90,9 +107,11 @@ def report(
         chosen = [index for index in chosen if index.cost != "quadratic"]  # the silhouette returns
     shared = {"metric": metric, "weights": weights, "noise": noise}
     if len(several) > 1:
-        labelings, voters = dict(zip(several, given_labels, strict=True)), chosen
-        if sample is not None and indices is None:  # `rank` takes no sample
-            voters = [get("simplified_" * (metric == "euclidean") + "silhouette"), *chosen]
+        labelings, voters = dict(zip(several, given_labels, strict=True)), None
+        if indices is not None:
+            voters = chosen
+        elif sample is not None:  # `rank` takes no sample
+            voters = [AGREEMENT if truth is not None else JUDGE]
         study.ranking = rank(
             labelings, data=points, truth=truth, indices=voters, truth_noise=truth_noise, **shared
         )
@@ -102,23 +121,35 @@ def report(
         [i for i in chosen if i.kind == kind] for kind in ("internal", "external")
     )
     if data is not None:
-        internal = select(["silhouette", *internal], InternalIndex)
+        internal = select([JUDGE, SEPARATION_INDEX, "silhouette", *internal], InternalIndex)
         study.internal = evaluate(
             points, study.labels, internal, sample=sample, seed=seed, **shared
         )
+        study.cautions = (
+            study.choice.cautions
+            if study.choice
+            else Columns(points, study.labels, metric, noise).cautions()
+        )
     if truth is not None:
-        external = select(["adjusted_rand", *external], ExternalIndex)
+        external = select([AGREEMENT, *external], ExternalIndex)
         study.external = compare(indices=external, **study.pairing)
     study.indices = {index.name: index for index in (*internal, *external)}
 
     settings = {"rows": rows, "data": data, "metric": None if data is None else metric}
     settings |= {"sample": sample, "clusterer": clusterer, "seed": seed}
     if study.k > 1 and (references is not None or clusterer is not None):
+        match = None
         if references is None:
-            k = study.k if k is None and isinstance(clusterer, str) else k
+            if clusterer == AUTO:
+                clusterer, match = reproduce(data, study.labels, k, metric, noise, seed)
+            elif type(clusterer) is str:
+                clusterer = Chosen.of(clusterer, clusterer, metric, [], study.k)
+            k = own_k(clusterer, k)
             references = resample(data, clusterer, k=k, runs=runs, fraction=fraction, seed=seed)
-            settings |= {"k": k, "runs": runs, "fraction": fraction}
+            settings |= {"clusterer": clusterer, "k": k, "runs": runs, "fraction": fraction}
         study.stability = stability(study.labels, references, noise=noise)
+        if match:
+            withhold(study.stability, clusterer, match)
     return Report(study, title, {**(about or {}), **describe(study, **settings)})
 
 
@@ -126,7 +157,6 @@ def _check(
     data: Any,
     labels: Any,
     truth: Any,
-    metric: MetricLike,
     weights: Any,
     clusterer: Any,
     references: Any,
@@ -138,9 +168,6 @@ def _check(
     faults = {
         "A report needs data to cluster, or labels with data or truth to judge them by.": (
             data is None and (clusters or truth is None)
-        ),
-        "Clustering needs coordinates, not precomputed distances. Give labels and no clusterer.": (
-            clusters and metric == "precomputed" and (labels is None or isinstance(clusterer, str))
         ),
         "Choosing k and testing stability cannot honour weights. Repeat the rows, or give labels "
         "with no clusterer and no references.": (
@@ -165,11 +192,3 @@ def _several(labels: Any) -> dict[Any, Any]:
     if holds_vectors or isinstance(labels, Mapping) or hasattr(labels, "columns"):
         return read_labelings(labels, "labels")
     return {}
-
-
-def _choose_indices(indices: IndicesLike, *, has_data: bool, has_truth: bool) -> list[Index]:
-    default = DEFAULT_INTERNAL * has_data + DEFAULT_EXTERNAL * has_truth
-    kinds = (InternalIndex,) * has_data + (ExternalIndex,) * has_truth
-    return select_among(
-        indices, kinds, default, "Internal ones need data, and external ones truth."
-    )

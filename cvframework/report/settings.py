@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from cvframework.inputs.data import column_names
 from cvframework.registry import plugins
 from cvframework.report.study import Study
 
@@ -15,7 +16,7 @@ def describe(study: Study, *, rows: int, data: Any, **given: Any) -> dict[str, s
     shape: tuple[int, ...] = getattr(data, "shape", ())
     found = {"rows": f"{rows:,}" + (", weighted" if study.weights is not None else "")}
     if len(shape) == 2 and given["metric"] != "precomputed":
-        names = list(map(str, getattr(data, "columns", [])[:MOST_COLUMNS]))
+        names = list(map(str, column_names(data)[:MOST_COLUMNS]))
         listing = ": " + ", ".join(names + ["…"] * (shape[1] > MOST_COLUMNS)) if names else ""
         found["columns"] = f"{shape[1]:,}{listing}"
     if study.choice:

@@ -11,6 +11,7 @@ from cvframework.inputs.partition import Census, read_partition
 from cvframework.inputs.weights import read_weights
 from cvframework.scores import ByLabel, Scores
 from cvframework.selection.choice import KChoice
+from cvframework.selection.columns import Caution
 from cvframework.selection.ranking import Ranking
 from cvframework.selection.verdicts import StabilityScores
 from cvframework.stats.of_tables.table import contingency
@@ -31,6 +32,7 @@ class Study:
     internal: Scores | None = None
     external: Scores | None = None
     stability: StabilityScores | None = None
+    cautions: list[Caution] = field(default_factory=list)  # on columns that decide the clusters
     resampled: bool = False  # whether stability is against subsamples, not references given
 
     @property

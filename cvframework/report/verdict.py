@@ -4,10 +4,9 @@ import math
 from typing import Literal, NamedTuple
 
 from cvframework.plots.text import percent
-from cvframework.report.clusters import LEAST_SILHOUETTE
+from cvframework.report.clusters import CROWDED, SEPARATION_INDEX
 from cvframework.report.study import Study
 from cvframework.report.wording import counted, number
-from cvframework.selection.choosing import DEFAULT_RULES
 from cvframework.selection.merit import LEAST_COVERAGE
 from cvframework.selection.results import listed
 
@@ -15,10 +14,10 @@ Tone = Literal["good", "mixed", "poor", "open"]
 Scale = list[tuple[float, Tone, str]]  # the words for a score above each value
 
 SEPARATION: Scale = [
-    (0.7, "good", "well separated"),
-    (0.5, "good", "moderately separated"),
-    (LEAST_SILHOUETTE, "mixed", "weakly separated"),
-    (-math.inf, "poor", "not clearly separated"),
+    (CROWDED, "poor", "not clearly separated"),
+    (0.4, "mixed", "weakly separated"),
+    (0.12, "good", "moderately separated"),
+    (-math.inf, "good", "well separated"),
 ]
 AGREEMENT: Scale = [
     (0.8, "good", "a close match to the known classes"),
@@ -35,7 +34,7 @@ class Finding(NamedTuple):
 
 
 def findings(study: Study) -> list[Finding]:
-    makers = _ranking, _choice, _stability, _separation, _agreement, _noise
+    makers = _ranking, _choice, _stability, _separation, _columns, _agreement, _noise
     return [finding for make in makers if (finding := make(study))]
 
 
@@ -46,12 +45,22 @@ def headline(study: Study, found: list[Finding]) -> str:
     elif study.k == 1 and study.choice:
         was_open = len(study.choice.labelings) > 1
         text = "no distinct clusters were found." if was_open else "only k = 1 was tried."
+        text += " See what is said of the columns." if study.cautions else ""
     else:
         text = f"{counted(study.k, 'cluster')}: {phrases or 'the main scores are undefined'}."
     if not study.ranking:
         return text[0].upper() + text[1:]
     place = "ties for first" if len(study.ranking.tied) > 1 else "ranks first"
+    place = "narrowly ranks first" if study.ranking.close else place
     return f"“{study.ranking.best}” {place} of {len(study.ranking.order):,}. It has {text}"
+
+
+def _columns(study: Study) -> Finding | None:
+    if not study.cautions:
+        return None
+    phrase = "; ".join(filter(None, (caution.phrase for caution in study.cautions)))
+    text = " ".join(caution.text for caution in study.cautions)
+    return Finding("Columns", "poor" if phrase else "mixed", text, phrase)
 
 
 def _ranking(study: Study) -> Finding | None:
@@ -61,10 +70,14 @@ def _ranking(study: Study) -> Finding | None:
     text = (
         f"It has the best mean place, and is first by {voters - others} of {voters} voting indices."
     )
+    if ranking.judge:
+        text = f"It has the best {ranking.judge}."
     if ties := len(ranking.tied) - 1:
-        text = f"The vote cannot tell it from {counted(ties, 'other')}."
+        text = f"The ranking cannot tell it from {counted(ties, 'other')}."
+    if ranking.close:
+        text += f" Against {listed(list(ranking.close))} it is too close to call."
     text += " A ranking only compares the candidates: what follows is how good this one is."
-    return Finding("Ranking", "mixed" if ties or others else "good", text)
+    return Finding("Ranking", "mixed" if ties or others or ranking.close else "good", text)
 
 
 def _choice(study: Study) -> Finding | None:
@@ -73,20 +86,22 @@ def _choice(study: Study) -> Finding | None:
     topic, ks, rivals = "Number of clusters", list(choice.labelings), choice.shortlist[1:]
     if len(ks) == 1:
         return Finding(topic, "open", f"Only k = {choice.k} was tried.")
-    text = f"Of k from {ks[0]} to {ks[-1]}, the evidence favours {choice.k}."
-    is_guess = not any(choice.clear.get(rule) for rule in DEFAULT_RULES)
-    text += " It is only a best guess." * is_guess
+    text = f"The evidence favours k = {choice.k}"
     if choice.k == 1:
-        text += " Groups that overlap heavily, or have shapes that this clusterer cannot follow,"
-        return Finding(topic, "open", f"{text} may still be there.")
-    if choice.k == ks[-1]:
-        text += " That is the largest tried, so there may be more."
+        text += ". Groups that overlap heavily may still be there."
+        return Finding(topic, "open", text)
+    sentences = [f"{text}, as found by {choice.clusterer}."]
+    if is_guess := not choice.is_clear:
+        sentences.append("It is only a best guess.")
+    if choice.is_at_limit:
+        sentences.append("That is the largest tried, so there may be more.")
     if ks[0] > 1:
-        text += " Whether there are clusters at all (k = 1) was not tested."
-    if rivals:
-        text += f" Other indices prefer {listed(rivals)}."
-    is_plain = not (rivals or is_guess) and choice.k < ks[-1] and ks[0] == 1
-    return Finding(topic, "good" if is_plain else "mixed", text, "k is a best guess" * is_guess)
+        sentences.append("One cluster (k = 1) was not among the choices.")
+    if rivals and is_guess:
+        sentences.append(f"Also worth a look: k = {listed(rivals)}.")
+    is_plain = not (is_guess or choice.is_at_limit) and ks[0] == 1
+    phrase = "k is a best guess" if is_guess else ""
+    return Finding(topic, "good" if is_plain else "mixed", " ".join(sentences), phrase)
 
 
 def _noise(study: Study) -> Finding | None:
@@ -96,7 +111,7 @@ def _noise(study: Study) -> Finding | None:
     share = percent(1 - coverage)
     text = f"Of the points, {share} are in no cluster."
     if study.internal and study.k > 1:
-        text += " The silhouette leaves them out, which can flatter it."
+        text += " Most scores leave them out, which can flatter them."
     tone: Tone = "poor" if coverage < LEAST_COVERAGE else "mixed"
     return Finding("Noise", tone, text, f"{share} of the points left as noise" * (coverage < 0.9))
 
@@ -107,35 +122,37 @@ def _stability(study: Study) -> Finding | None:
     if not (tested := study.stability):
         text = "Not tested, so nothing here says that new data would give the same clusters."
         return Finding("Stability", "open", text)
-    stable = study.k - len(tested.notes)
+    untested, stable = tested.untested, study.k - len(tested.notes)
     where = counted(tested.references, "subsample" if study.resampled else "reference partition")
     where += ", each clustered afresh" * study.resampled
     if stable == study.k:
         return Finding("Stability", "good", f"Every cluster recurs across {where}.", "all stable")
+    aside = aside_phrase = ""
+    if untested:
+        aside = f" {counted(len(untested), 'cluster')} could not be tested. For {untested[0]}, "
+        aside, aside_phrase = aside + tested.notes[untested[0]], f", {len(untested):,} untested"
+    if len(untested) == study.k:
+        return Finding("Stability", "open", aside.strip(), "stability untested")
     if not stable:
-        text = f"No cluster recurs reliably across {where}."
-        return Finding("Stability", "poor", text, "none stable")
+        text = f"No cluster recurs reliably across {where}.{aside}"
+        return Finding("Stability", "poor", text, f"none stable{aside_phrase}")
     share = 1 - sum(map(tested.sizes.__getitem__, tested.notes)) / sum(tested.sizes.values())
     text = f"Across {where}, the stable clusters are {stable:,} of {study.k:,}"
-    text += f", with {percent(share)} of the clustered points."
-    return Finding(
-        "Stability", "mixed" if share >= 0.5 else "poor", text, f"{stable:,} of them stable"
-    )
+    text += f", with {percent(share)} of the clustered points.{aside}"
+    tone: Tone = "mixed" if share >= 0.5 or stable + len(untested) == study.k else "poor"
+    return Finding("Stability", tone, text, f"{stable:,} of them stable{aside_phrase}")
 
 
 def _separation(study: Study) -> Finding | None:
     if not (scores := study.internal) or (study.k == 1 and study.choice):
         return None
-    if why := scores.undefined.get("silhouette"):
-        return Finding("Separation", "open", f"The silhouette is undefined: {why}.")
-    tone, phrase = _grade(scores["silhouette"], SEPARATION)
-    estimated = "estimated at " if scores.interval else ""
+    if why := scores.undefined.get(SEPARATION_INDEX):
+        return Finding("Separation", "open", f"It cannot be measured: {why}.")
+    tone, phrase = _grade(scores[SEPARATION_INDEX], SEPARATION)
     text = (
-        f"The clusters are {phrase}. The silhouette is {estimated}{number(scores['silhouette'])}, "
-        "where 1 means tight and far apart, and 0 overlapping."
+        f"The clusters are {phrase}. The density on their borders is "
+        f"{scores[SEPARATION_INDEX]:.2f}, where 0 means a gap and 1 an arbitrary cut."
     )
-    if tone != "good":
-        text += " It favours round clusters, so long or nested ones can be real and score low."
     return Finding("Separation", tone, text, phrase)
 
 

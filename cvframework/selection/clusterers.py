@@ -3,22 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from cvframework.arrays import Matrix
-from cvframework.engine.sweep import as_dense
 from cvframework.errors import InputError, suggest, whole_number
 from cvframework.inputs.alignment import check_length
 from cvframework.inputs.data import read_data
 from cvframework.inputs.labels import read_labels
 from cvframework.inputs.lazy import check_in_memory
+from cvframework.metrics.choice import MetricLike
 from cvframework.runtime.threads import parallel_map
+from cvframework.selection.coordinates import coordinates
 from cvframework.selection.estimators import fit_labels, fresh_copy, is_pairwise, unwrap, with_k
 from cvframework.selection.named import NAMED
 
 T = TypeVar("T")
+AUTO = "auto"
 
 
 @dataclass(frozen=True)
@@ -40,32 +42,71 @@ class Clusterer:
     def repeat(self, trial: Callable[[np.random.Generator], T], runs: int, seed: int) -> list[T]:
         """`trial` of a random stream for each run. The result does not depend on the threads."""
         streams = np.random.default_rng(seed).spawn(whole_number(runs, "runs", 1))
-        # Estimators set and restore the BLAS limit themselves, which threads would interleave.
-        with _native_pools().limit(limits=1):
-            return parallel_map(trial, streams, label="Reclustering", most=self.threads)
+        return side_by_side(trial, streams, self.threads)
 
 
-def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Clusterer]:
-    """The points as the clusterer sees them, after any steps of a pipeline, and the clusterer."""
+class Chosen(str):
+    """A clusterer's name, with all that is needed to cluster the same data in the same way."""
+
+    clusterer: Any
+    metric: MetricLike
+    without: list[int]  # the positions of the columns that were set aside
+    k: int
+
+    @classmethod
+    def of(cls, name: str, clusterer: Any, metric: MetricLike, without: list[int], k: int) -> Self:
+        chosen = cls(name)
+        chosen.clusterer, chosen.metric, chosen.without, chosen.k = clusterer, metric, without, k
+        return chosen
+
+
+def side_by_side(fit: Callable[[Any], T], items: Sequence[Any], most: int | None = None) -> list[T]:
+    # Estimators set and restore the BLAS limit themselves, which threads would interleave.
+    with _native_pools().limit(limits=1 if len(items) > 1 else None):
+        return parallel_map(fit, items, label="Clustering", most=most)
+
+
+def transformed(data: Any, clusterer: Any, seed: int) -> tuple[Any, Any]:
+    """The data after a pipeline's other steps, less any columns set aside, and the last step."""
     check_in_memory(data, "data")  # a pipeline would load it
     if whole_number(seed, "seed", 0) >= 2**32:
         raise InputError(f"seed is {seed}. Give one below 2**32, as scikit-learn requires.")
+    if isinstance(clusterer, Chosen):
+        data, last = transformed(data, clusterer.clusterer, seed)
+        return without_columns(data, clusterer.without), last
+    steps, last = unwrap(clusterer)
+    for step in steps:
+        data = fresh_copy(step, seed).fit_transform(data)
+    return data, last
+
+
+def without_columns(data: Any, columns: list[int]) -> Any:
+    if not columns:
+        return data
+    matrix = read_data(data)
+    return matrix[:, np.setdiff1d(range(matrix.shape[1]), columns)]
+
+
+def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Clusterer]:
+    """The points as the clusterer sees them, and the clusterer."""
+    metric = clusterer.metric if isinstance(clusterer, Chosen) else "euclidean"
+    data, clusterer = transformed(data, clusterer, seed)
     if isinstance(clusterer, str):
+        if clusterer == AUTO:
+            raise InputError(
+                f"The clusterer {AUTO!r} is for choose_k. Give the .clusterer of its result."
+            )
         if clusterer not in NAMED:
             raise InputError(
                 f"There is no clusterer {clusterer!r}.{suggest(clusterer, NAMED)} Give one of "
                 f"{', '.join(NAMED)}, an estimator, or a function of (data, k)."
             )
-        return as_dense(read_data(data)), Clusterer(partial(_fit_named, clusterer))
+        return coordinates(data, metric), Clusterer(partial(_fit_named, clusterer))
     if isinstance(clusterer, type):
         raise InputError(f"clusterer is a class. Give an instance: {clusterer.__name__}().")
     if hasattr(clusterer, "fit") or hasattr(clusterer, "fit_predict"):
-        steps, estimator = unwrap(clusterer)
-        for step in steps:
-            data = fresh_copy(step, seed).fit_transform(data)
-        return read_data(data), Clusterer(
-            partial(_fit_estimator, estimator), is_pairwise(estimator)
-        )
+        fit = partial(_fit_estimator, clusterer)
+        return read_data(data), Clusterer(fit, is_pairwise(clusterer))
     if callable(clusterer):
         # A function may share a model or a random stream between calls, so it gets one thread.
         return read_data(data), Clusterer(partial(_fit_function, clusterer), threads=1)
@@ -73,6 +114,11 @@ def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Cluste
         f"clusterer is a {type(clusterer).__name__}. Give one of {', '.join(NAMED)}, an estimator, "
         "or a function that returns labels."
     )
+
+
+def own_k(clusterer: Any, k: int | None) -> int | None:
+    """`k`, or else the one that was chosen with the clusterer."""
+    return clusterer.k if k is None and isinstance(clusterer, Chosen) else k
 
 
 def draw_seed(random: np.random.Generator) -> int:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cvframework.index import Index
 from cvframework.scores import Scores
+from cvframework.stats import given
 
 LEAST_COVERAGE = 0.5
 
@@ -23,8 +24,9 @@ def merit(index: Index, scores: Scores) -> Merit:
         return Merit(False, False, -math.inf)
     if getattr(index, "chance_corrected", False):  # noise lowers it, unless the truth agrees
         return Merit(True, True, _rounded(value))
-    # An internal index does not see noise, and one that drifts with k likes its singletons.
-    if index.kind == "internal" or index.drifts_with_k:
+    # Most internal indices do not see noise, and one that drifts with k likes its singletons.
+    sees_noise = given.sketch in index.recipe.closure
+    if (index.kind == "internal" or index.drifts_with_k) and not sees_noise:
         if not scores.coverage:
             return Merit(True, False, -math.inf)
         value = value * scores.coverage if value > 0 else value / scores.coverage

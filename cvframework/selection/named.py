@@ -7,6 +7,7 @@ import numpy as np
 from cvframework.arrays import Array, Floats
 from cvframework.errors import InputError
 from cvframework.selection.kmeans import kmeans_sweep
+from cvframework.selection.shapes import hdbscan, spectral
 from cvframework.stats.of_reclustering.sweep import group_means
 
 MOST_WARD_POINTS = 20_000  # SciPy's linkage holds every distance: 1.6 GB for each copy
@@ -52,4 +53,11 @@ def _gmm(points: Floats, ks: Sequence[int], seed: int) -> dict[int, Array]:
     return found
 
 
-NAMED = {"kmeans": kmeans_sweep, "ward": _ward, "gmm": _gmm}
+NAMED = {
+    "kmeans": kmeans_sweep,
+    "ward": _ward,
+    "gmm": _gmm,
+    "spectral": spectral,
+    "hdbscan": hdbscan,
+}
+TRIED = "kmeans", "spectral", "hdbscan"  # by default: for round, connected and dense clusters

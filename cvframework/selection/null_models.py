@@ -18,7 +18,7 @@ MOST_RADIUS = 1.5  # as a multiple of what a point's plain distance from the cen
 
 def uniform(points: Floats) -> Draw:
     """A box with exactly the mean and covariance of the points."""
-    mean, white, axes = _factor(points)
+    mean, white, axes = factor(points)
     return lambda random: mean + _whiten(random.random(white.shape)) @ axes
 
 
@@ -28,7 +28,7 @@ def unimodal_columns(points: Floats) -> Draw:
     from scipy.stats import rankdata
 
     quantiles = [_unimodal_quantiles(column) for column in points.T]
-    _, white, axes = _factor(ndtri(rankdata(points, axis=0) / (len(points) + 1)))
+    _, white, axes = factor(ndtri(rankdata(points, axis=0) / (len(points) + 1)))
     spreads = np.linalg.norm(axes, axis=0)
     axes /= np.where(spreads > 0, spreads, 1)
 
@@ -41,17 +41,15 @@ def unimodal_columns(points: Floats) -> Draw:
 
 def unimodal_components(points: Floats) -> Draw:
     """The same along the most skewed axes, for a skew that no column lines up with."""
-    mean, white, axes = _factor(points)
-    rotation = np.eye(white.shape[1])
-    for _ in range(TURNS):  # FastICA, with skewness as its contrast
-        rotation = _orthonormal(np.square(rotation @ white.T) @ white)
+    mean, white, axes = factor(points)
+    rotation = skewed_axes(white)
     draw = unimodal_columns(white @ rotation.T)
     return lambda random: mean + draw(random) @ rotation @ axes
 
 
 def elliptical(points: Floats) -> Draw:
     """The points' distances from their centre, in random directions: tails that columns share."""
-    mean, white, axes = _factor(points)
+    mean, white, axes = factor(points)
     rows, rank = white.shape
     weights = np.ones(rows)
     for _ in range(STEPS):
@@ -83,12 +81,20 @@ NULL_MODELS = {
 }
 
 
-def _factor(points: Floats) -> tuple[Floats, Floats, Floats]:
+def factor(points: Floats) -> tuple[Floats, Floats, Floats]:
     """The points as mean + white @ axes, where white has uncorrelated columns of variance 1."""
     mean, scale = points.mean(axis=0), len(points) ** 0.5
     white, spreads, axes = np.linalg.svd(points - mean, full_matrices=False)
     rank = max(1, int(np.sum(spreads[: len(points) - 1] > spreads[0] * 1e-9)))
     return mean, white[:, :rank] * scale, (spreads[:, None] * axes)[:rank] / scale
+
+
+def skewed_axes(white: Floats) -> Floats:
+    """The rotation that makes white columns most skewed: FastICA, with skewness as its contrast."""
+    rotation = np.eye(white.shape[1])
+    for _ in range(TURNS):
+        rotation = _orthonormal(np.square(rotation @ white.T) @ white)
+    return rotation
 
 
 def _whiten(sample: Floats) -> Floats:

@@ -10,7 +10,7 @@ from cvframework.arrays import Ints
 from cvframework.engine.stability import Reference
 from cvframework.errors import InputError, whole_number
 from cvframework.inputs.labels import Labels, read_labels
-from cvframework.selection.clusterers import draw_seed, read_clusterer
+from cvframework.selection.clusterers import draw_seed, own_k, read_clusterer
 
 BOOTSTRAP_SHARE = 0.5  # a subset of this size varies as much as a bootstrap sample does
 REFILLS = 20  # about how many of the subsets are also clustered with their rows repeated
@@ -45,10 +45,10 @@ def resample(
     data : array-like
         A row for each point.
     clusterer : str, estimator or callable
-        The name of a clusterer; a scikit-learn style estimator; or a function that returns labels,
-        of (data), or of (data, k) if `k` is given.
+        The name of a clusterer; the `.clusterer` of `choose_k`; a scikit-learn style estimator; or
+        a function that returns labels, of (data), or of (data, k) if `k` is given.
     k : int, optional
-        The number of clusters. None leaves an estimator's own.
+        The number of clusters. None leaves an estimator's own, or the one that was chosen.
     runs : int
         How many subsets. About 20 of them are clustered again with their rows repeated, by which
         `stability` tells a cluster that is too small to test from one that is unstable.
@@ -63,6 +63,7 @@ def resample(
         The rows of each subset, and their labels.
     """
     points, cluster = read_clusterer(data, clusterer, seed)
+    k = own_k(clusterer, k)
     if not (isinstance(fraction, Real) and 0 < fraction <= 1):
         raise InputError(f"fraction is {fraction!r}. Give a share above 0, up to 1.")
     total = points.shape[0]

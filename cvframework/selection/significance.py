@@ -20,7 +20,7 @@ from cvframework.inputs.labels import Labels, read_labels
 from cvframework.registry import get, select
 from cvframework.runtime.threads import parallel_map
 from cvframework.scores import ByIndex, Scores
-from cvframework.selection.clusterers import draw_seed, read_clusterer
+from cvframework.selection.clusterers import draw_seed, own_k, read_clusterer
 from cvframework.selection.merit import merit
 from cvframework.selection.null_models import NULL_MODELS
 from cvframework.selection.results import Explained, plain
@@ -144,6 +144,7 @@ def internal_significance(
     """
     [chosen] = select(get(index), InternalIndex)
     points, cluster = read_clusterer(data, clusterer, seed)
+    k = own_k(clusterer, k)
     if cluster.pairwise:
         raise InputError("Reference data needs coordinates, and the clusterer takes a matrix.")
     points = as_dense(points)

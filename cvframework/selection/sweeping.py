@@ -1,77 +1,141 @@
-"""Clusters the data for each k that is to be tried."""
+"""Makes the candidates of `choose_k`: a clustering for each clusterer and each k."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cvframework.arrays import Floats, Ints
-from cvframework.engine.problem import Problem
+from cvframework.arrays import Floats, Ints, Matrix
 from cvframework.engine.stability import read_clusters
-from cvframework.engine.sweep import as_dense, as_groups, by_cluster_count, sweep_problem
+from cvframework.engine.sweep import as_groups, counted_labelings
 from cvframework.errors import InputError, whole_number
-from cvframework.selection.clusterers import draw_seed, read_clusterer
+from cvframework.metrics.choice import MetricLike
+from cvframework.selection.clusterers import (
+    Clusterer,
+    draw_seed,
+    read_clusterer,
+    side_by_side,
+    transformed,
+    without_columns,
+)
+from cvframework.selection.coordinates import coordinates
 from cvframework.selection.kmeans import count_distinct
 from cvframework.selection.results import listed
 from cvframework.stats.of_reclustering.sweep import Trial
 
-DEFAULT_KS = range(1, 21)
+
+class Candidate(NamedTuple):
+    source: Any  # its clusterer's name, or its own among labelings that were given
+    k: int  # the clusters that it has, which may be fewer than were asked for
+    asked: int
 
 
-def run_sweep(
-    data: Any, clusterer: Any, ks: Iterable[int] | None, noise: object, seed: int
-) -> tuple[Problem, dict[int, Any], list[str]]:
-    """The problem for relative indices, the labels by k, and notes on any k left out."""
-    wanted = _read_ks(DEFAULT_KS if ks is None else ks)
-    is_made = isinstance(clusterer, Iterable) and not isinstance(clusterer, str)
-    if is_made and not hasattr(clusterer, "fit"):
-        made = by_cluster_count(data, clusterer, noise)
-        labelings = {k: labels for k, labels in made.items() if ks is None or k in wanted}
-        if not labelings:
+@dataclass(frozen=True, eq=False)
+class Sweeper:
+    """The data as it is clustered and judged, and where its labelings come from."""
+
+    data: Any
+    metric: MetricLike
+    noise: object
+    seed: int
+    clusterers: dict[str, Any]  # by name, or empty if the labelings were given
+    given: dict[Candidate, Any]
+
+    @classmethod
+    def of_labelings(cls, data: Any, labelings: Any, metric: MetricLike, noise: object) -> Self:
+        counted = counted_labelings(data, labelings, noise, metric)
+        given = {Candidate(name, k, k): labels for name, k, labels in counted}
+        return cls(data, metric, noise, 0, {}, given)
+
+    @classmethod
+    def of_clusterers(
+        cls, data: Any, clusterers: list[Any], metric: MetricLike, noise: object, seed: int
+    ) -> Self:
+        data, first = transformed(data, clusterers[0], seed)
+        named = {name_of(each): each for each in (first, *clusterers[1:])}
+        return cls(data, metric, noise, seed, named, {})
+
+    @cached_property
+    def points(self) -> Floats:
+        return coordinates(self.data, self.metric)
+
+    @property
+    def is_named(self) -> bool:
+        return any(isinstance(each, str) for each in self.clusterers.values())
+
+    def distinct(self, most: int) -> int:
+        return count_distinct(self.points, most)
+
+    def without(self, columns: list[int]) -> Self:
+        return replace(self, data=without_columns(self.data, columns))
+
+    def candidates(self, ks: list[int] | None) -> dict[Candidate, Any]:
+        """With None, all the labelings that were given."""
+        if not self.clusterers:
+            found = {key: each for key, each in self.given.items() if ks is None or key.k in ks}
+            if not found:
+                counts = listed(sorted({key.k for key in self.given}))
+                raise InputError(f"The labelings have {counts} clusters, and ks has none of these.")
+            return found
+        assert ks
+        most = self.distinct(ks[-1])
+        if most < ks[0]:
+            raise InputError(f"ks starts at {ks[0]}, but data has {most} distinct rows. Lower ks.")
+        ks = [k for k in ks if k <= most]
+        runs = side_by_side(lambda name: self._run(name, ks), list(self.clusterers))
+        found = {key: labels for run in runs for key, labels in run.items()}
+        if not found:
             raise InputError(
-                f"The labelings have {listed(list(made))} clusters, and ks has none of these."
+                "The clusterer calls every point noise, for every k. Change its settings."
             )
-        return sweep_problem(data, labelings, noise=noise), labelings, []
+        return found
 
-    points, cluster = read_clusterer(data, clusterer, seed)
-    if cluster.pairwise:
-        raise InputError(
-            "choose_k needs coordinates, and the clusterer takes a precomputed matrix. "
-            'Make the labelings, and compare them with rank and metric="precomputed".'
-        )
-    dense = as_dense(points)
-    most = count_distinct(dense, wanted[-1])
-    if most < wanted[0]:
-        raise InputError(f"ks starts at {wanted[0]}, but data has {most} distinct rows. Lower ks.")
-    notes = [f"No k above {most} was tried: no more rows are distinct."] * (most < wanted[-1])
+    def trials(self, tried: list[Candidate]) -> Callable[[Trial, int], list[Any]] | None:
+        """A way for a rule to cluster other data as these were clustered, if there is one."""
+        if not self.clusterers or (cluster := self._read(tried[0].source)[1]).pairwise:
+            return None
 
-    # A labeling goes by the clusters that it has, which may be fewer than were asked for.
-    labelings, asked = {}, {}
-    for k, labels in cluster(points, [k for k in wanted if k <= most], seed).items():
-        count = len(read_clusters(labels, "The clusterer's result", noise)[1].sizes)
-        if count == k or (count and count not in labelings):
-            labelings[count], asked[count] = labels, k
-    if missed := [k for k in wanted if k <= most and k not in labelings]:
-        notes.append(f"The clusterer gave no labeling with k = {listed(missed)}.")
-    if not labelings:
-        raise InputError("The clusterer calls every point noise, for every k. Change its settings.")
-    labelings = dict(sorted(labelings.items()))
+        def run_trials(trial: Trial, runs: int) -> list[Any]:
+            def run(random: np.random.Generator) -> Any:
+                def recluster(others: Floats) -> dict[int, Ints]:
+                    sizes = {each.k: min(each.asked, len(others)) for each in tried}
+                    found = cluster(others, sorted(set(sizes.values())), draw_seed(random))
+                    return {k: as_groups(found[size], self.noise) for k, size in sizes.items()}
 
-    def run_trials(trial: Trial, runs: int) -> list[Any]:
-        def run(random: np.random.Generator) -> Any:
-            def recluster(others: Floats) -> dict[int, Ints]:
-                sizes = {k: min(asked[k], len(others)) for k in labelings}
-                found = cluster(others, sorted(set(sizes.values())), draw_seed(random))
-                return {k: as_groups(found[size], noise) for k, size in sizes.items()}
+                return trial(recluster, random)
 
-            return trial(recluster, random)
+            return cluster.repeat(run, runs, self.seed)
 
-        return cluster.repeat(run, runs, seed)
+        return run_trials
 
-    return sweep_problem(dense, labelings, noise=noise, run_trials=run_trials), labelings, notes
+    def _read(self, name: str) -> tuple[Matrix, Clusterer]:
+        clusterer = self.clusterers[name]
+        return read_clusterer(self.points if self.is_named else self.data, clusterer, self.seed)
+
+    def _run(self, name: str, ks: list[int]) -> dict[Candidate, Any]:
+        points, cluster = self._read(name)
+        if cluster.pairwise and self.metric != "precomputed":
+            raise InputError(
+                "The clusterer takes a precomputed matrix. If data holds distances, pass "
+                'metric="precomputed".'
+            )
+        found: dict[int, tuple[Candidate, Any]] = {}
+        for asked, labels in cluster(points, ks, self.seed).items():
+            k = len(read_clusters(labels, "The clusterer's result", self.noise)[1].sizes)
+            if k == asked or (k and k not in found):
+                found[k] = Candidate(name, k, asked), labels
+        return dict(found.values())
 
 
-def _read_ks(ks: Any) -> list[int]:
+def name_of(clusterer: Any) -> str:
+    if isinstance(clusterer, str):
+        return clusterer
+    return str(getattr(clusterer, "__name__", type(clusterer).__name__))
+
+
+def read_ks(ks: Any) -> list[int]:
     values = list(ks) if isinstance(ks, Iterable) else []
     if not values:
         raise InputError(f"ks is {ks!r}. Give the numbers of clusters to try, as in range(1, 21).")

@@ -64,11 +64,19 @@ class StabilityScores(Explained, Scores):
         for (label, score), retest in zip(judged.items(), refilled, strict=True):
             # Its size is to blame if restoring it makes up most of what the score lacks.
             if label in self.notes and retest > (1 + score) / 2:
-                self.verdicts[label] = UNTESTED
-                self.notes[label] = (
+                self.withhold(
+                    label,
                     "the subsets leave the clusterer too few points to find it. With their numbers "
-                    f"made up by repeats, it scores {retest:.2f}. Try a larger fraction."
+                    f"made up by repeats, it scores {retest:.2f}. Try a larger fraction.",
                 )
+
+    @property
+    def untested(self) -> list[Any]:
+        return [label for label, verdict in self.verdicts.items() if verdict == UNTESTED]
+
+    def withhold(self, label: Any, reason: str) -> None:
+        """Call a cluster untested, because the references could not have found it."""
+        self.verdicts[label], self.notes[label] = UNTESTED, reason
 
     def details(self) -> dict[str, Any]:
         """Everything, in the types of strict JSON. `to_dict()` has the overall scores alone."""
@@ -105,8 +113,7 @@ class StabilityScores(Explained, Scores):
         if self.coverage < 1:
             notes.append(f"Coverage is {self.coverage:.1%}: the other points are noise.")
         cut = f" The {MOST_SHOWN} weakest are shown." if count > MOST_SHOWN else ""
-        untested = list(self.verdicts.values()).count(UNTESTED)
-        rest = f", and {untested} untested" if untested else ""
+        rest = f", and {len(self.untested)} untested" if self.untested else ""
         return f"Stable clusters: {count - len(self.notes)} of {count}{rest}.{cut}", columns, notes
 
 

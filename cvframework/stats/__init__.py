@@ -17,6 +17,7 @@ from cvframework.stats.given import (
     labels,
     metric,
     rows,
+    sketch,
     tree,
     truth,
     unsampled,
@@ -74,6 +75,10 @@ from cvframework.stats.of_distances.sums import (
     pair_distances,
     pairs_by_cluster,
 )
+from cvframework.stats.of_landscape.borders import Nearness, Paths, leaks, paths, rank_nearness
+from cvframework.stats.of_landscape.margins import local_nearness
+from cvframework.stats.of_landscape.peaks import second_peaks
+from cvframework.stats.of_landscape.territories import Territories, territories
 from cvframework.stats.of_neighbors.coordinate_order import coordinate_ranks
 from cvframework.stats.of_neighbors.kernel_density import (
     Densities,
@@ -141,6 +146,7 @@ __all__ = [
     "Information",
     "Ints",
     "Metric",
+    "Nearness",
     "Neighbors",
     "Overlap",
     "Overlaps",
@@ -148,6 +154,7 @@ __all__ = [
     "PairTotals",
     "Partition",
     "Parts",
+    "Paths",
     "Pick",
     "Recluster",
     "Reduction",
@@ -157,6 +164,7 @@ __all__ = [
     "Steps",
     "SumsOfSquares",
     "Sweep",
+    "Territories",
     "Tile",
     "Totals",
     "Tree",
@@ -198,6 +206,8 @@ __all__ = [
     "kernel_densities",
     "labels",
     "leaf_distance_spread",
+    "leaks",
+    "local_nearness",
     "matched_cells",
     "max_diameter",
     "mean_diameters",
@@ -212,11 +222,15 @@ __all__ = [
     "pair_counts",
     "pair_distances",
     "pairs_by_cluster",
+    "paths",
     "point_separations",
+    "rank_nearness",
     "reducer",
     "rows",
+    "second_peaks",
     "several_clusters",
     "silhouette_width",
+    "sketch",
     "spanning_trees",
     "squared_error",
     "sse_curve",
@@ -224,6 +238,7 @@ __all__ = [
     "sums_of_squares",
     "surprise",
     "sweep",
+    "territories",
     "together_among_all",
     "together_among_k",
     "tree",

@@ -10,6 +10,7 @@ from cvframework.metrics import Metric
 from cvframework.passes.rows import RowSource
 from cvframework.passes.tiles import Distances
 from cvframework.stats.definition import statistic
+from cvframework.stats.of_landscape.sketch import Sketch
 
 
 def absent(what: str) -> UndefinedIndexError:
@@ -71,6 +72,12 @@ def rows() -> RowSource:
 def distances() -> Distances:
     """The pass over all pairs of points, in `Tile`s."""
     raise absent("the distances between points")
+
+
+@statistic()
+def sketch() -> Sketch:
+    """A few thousand rows at most, noise included, and the landscape that they form."""
+    raise absent("a sample of the rows")
 
 
 @statistic()

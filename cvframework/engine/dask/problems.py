@@ -11,6 +11,7 @@ from cvframework.arrays import Matrix, read_only
 from cvframework.engine.batches import LabelCounts, TableCounts, read_batch
 from cvframework.engine.dask.chunks import Chunk, line_up
 from cvframework.engine.dask.rows import RowsOnDask, stack
+from cvframework.engine.dask.sketching import sketch
 from cvframework.engine.dask.tiles import DistancesOnDask
 from cvframework.engine.problem import Problem
 from cvframework.errors import InputError, UndefinedIndexError, require
@@ -64,7 +65,9 @@ def internal_problem(
     if not census.rows:
         return None
     rows = RowsOnDask(chunks, census, counts.features)
-    return _problem(rows, _fit(metric, rows, typical), weighted=counts.weighted)
+    problem = _problem(rows, _fit(metric, rows, typical), weighted=counts.weighted)
+    problem.deferred[given.sketch] = partial(sketch, rows, metric)
+    return problem
 
 
 def _problem(rows: RowsOnDask, metric: Metric, *, weighted: bool) -> Problem:

@@ -13,6 +13,7 @@ from cvframework.engine.dask.graph import Graph, parts
 from cvframework.engine.dask.reducers import Order, Packed, finish, order_for, pack
 from cvframework.inputs.data import is_sparse
 from cvframework.inputs.encoding import unite
+from cvframework.inputs.labels import Labels
 from cvframework.inputs.partition import Census, Partition
 from cvframework.passes.reducer import Outcome, Reduction, feed
 from cvframework.passes.rows import RowsInMemory
@@ -66,10 +67,7 @@ class RowsOnDask:
 def clustered_rows(chunk: Chunk, census: Census, first: int | None = None) -> RowsInMemory:
     """A chunk without its noise and its rows of weight zero, in the census's numbering."""
     batch = chunk.read(read_batch)
-    names, (known, own) = unite([census.names, batch.labels.names])
-    numbers = np.full(len(names), -1)
-    numbers[known] = np.arange(len(known))
-    codes = numbers[own][batch.labels.codes]
+    codes = cluster_codes(batch.labels, census)
     weights = np.ones(len(codes)) if batch.weights is None else batch.weights
     is_kept = (codes >= 0) & (weights > 0)
     if is_kept.all():
@@ -77,6 +75,14 @@ def clustered_rows(chunk: Chunk, census: Census, first: int | None = None) -> Ro
     kept = np.flatnonzero(is_kept)
     clusters = Partition(codes[kept], weights[kept], census.sizes)
     return RowsInMemory(batch.points.only(kept), clusters, first)
+
+
+def cluster_codes(labels: Labels, census: Census) -> Ints:
+    """Each row's cluster in the census's numbering, or -1 if it is in none."""
+    names, (known, own) = unite([census.names, labels.names])
+    numbers = np.full(len(names), -1)
+    numbers[known] = np.arange(len(known))
+    return numbers[own][labels.codes]
 
 
 def places_by_value(values: Ints) -> dict[int, Ints]:

@@ -26,7 +26,9 @@ def icl_curve(sweep: Sweep) -> dict[int, float]:
     points, blur = _principal_axes(sweep.data)
     labelings = {1: np.zeros(len(points), np.intp)} | sweep.labelings
     ks = [k for k in labelings if k == 1 or k * POINTS_PER_CLUSTER <= len(points)]
-    values = parallel_map(lambda k: _icl(points, labelings[k], blur), ks, label="Fitting mixtures")
+    values = parallel_map(
+        lambda k: completed_likelihood(points, labelings[k], blur), ks, label="Fitting mixtures"
+    )
     return dict(zip(ks, values, strict=True))
 
 
@@ -45,7 +47,8 @@ def _principal_axes(data: Floats) -> tuple[Floats, Floats]:
     return points, (axes * steps**2 / 12) @ axes.T + np.diag(1e-9 * points.var(axis=0))
 
 
-def _icl(points: Floats, codes: Ints, blur: Floats) -> float:
+def completed_likelihood(points: Floats, codes: Ints, blur: Floats) -> float:
+    """The ICL of one labeling. `blur` is a covariance that is added to each cluster's."""
     from scipy.special import softmax
 
     (n, d), sizes, means = points.shape, np.bincount(codes), group_means(points, codes)

@@ -1,0 +1,89 @@
+"""Finds the best of the candidates of `choose_k`, before asking if there are clusters at all."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from cvframework.engine.internal import internal_problems
+from cvframework.engine.run import score
+from cvframework.index import Index
+from cvframework.scores import Scores
+from cvframework.selection.merit import Merit, merit
+from cvframework.selection.results import listed
+from cvframework.selection.sweeping import Candidate, Sweeper
+
+DEFAULT_KS = list(range(1, 21))
+PROBES = 27, 36, 48, 64  # a named clusterer tries these too, in case there are many clusters
+ROWS_PER_PROBE, ROOM = 5, 1.2  # the range goes this many times as far as the best k
+HEAD_START = 0.005  # a share of its score, so that a trifle does not displace the first clusterer
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    sweeper: Sweeper
+    ks: list[int] | None
+    labelings: dict[Candidate, Any]
+    referee: Index
+
+    @cached_property
+    def scores(self) -> dict[Candidate, Scores]:
+        named = {str(key): labels for key, labels in self.labelings.items()}
+        sweeper = self.sweeper
+        problems = internal_problems(
+            sweeper.data, named, metric=sweeper.metric, noise=sweeper.noise
+        )
+        return dict(zip(self.labelings, score(problems, [self.referee]), strict=True))
+
+    @cached_property
+    def winner(self) -> Candidate:
+        return max(self.labelings, key=self._merit)
+
+    def best_of(self, source: Any) -> Candidate | None:
+        own = (key for key in self.labelings if key.source == source)
+        return max(own, key=self._merit, default=None)
+
+    def sweep(self, source: Any) -> dict[int, Candidate]:
+        """By rising k, one clusterer's candidates, or the best of the labelings that were given."""
+        keys = [key for key in self.labelings if key.source == source or self.sweeper.given]
+        if len({key.k for key in keys}) < len(keys):
+            keys = sorted(keys, key=self._merit, reverse=True)[::-1]  # the last of each k stands
+        return dict(sorted({key.k: key for key in keys}.items()))
+
+    def gaps(self, source: Any) -> list[str]:
+        """Sentences on the values of k that a clusterer did not deliver."""
+        if self.sweeper.given or not self.ks:
+            return []
+        most, made = self.sweeper.distinct(self.ks[-1]), self.sweep(source)
+        notes = []
+        if most < self.ks[-1]:
+            notes.append(f"No k above {most} was tried: no more rows are distinct.")
+        if missed := [k for k in self.ks if k <= most and k not in made]:
+            notes.append(f"The clusterer gave no labeling with k = {listed(missed)}.")
+        return notes
+
+    def _merit(self, key: Candidate) -> Merit:
+        found = merit(self.referee, self.scores[key])
+        if found.defined and key.source == next(iter(self.sweeper.clusterers), None):
+            return found._replace(value=found.value + HEAD_START * abs(found.value))
+        return found
+
+
+def hold(sweeper: Sweeper, ks: list[int] | None, referee: Index, *, widen: bool) -> Contest:
+    """With no `ks`: the given labelings, or the default range, which `widen` lets grow."""
+
+    def among(ks: list[int] | None, labelings: dict[Candidate, Any]) -> Contest:
+        # A clusterer that finds its own k may overshoot what it was asked for.
+        inside = {key: each for key, each in labelings.items() if not ks or key.k <= ks[-1]}
+        return Contest(sweeper, ks, inside or labelings, referee)
+
+    if ks or sweeper.given:
+        return among(ks, sweeper.candidates(ks))
+    if not (widen and sweeper.is_named):
+        return among(DEFAULT_KS, sweeper.candidates(DEFAULT_KS))
+    probes = [k for k in PROBES if k * ROWS_PER_PROBE <= len(sweeper.points)]
+    first = Contest(sweeper, None, sweeper.candidates(DEFAULT_KS + probes), referee)
+    largest = round(ROOM * first.winner.k)
+    if largest <= DEFAULT_KS[-1] or not probes:
+        return among(DEFAULT_KS, first.labelings)
+    further = list(range(DEFAULT_KS[-1] + 1, largest + 1))
+    return among(DEFAULT_KS + further, first.labelings | sweeper.candidates(further))

@@ -1,0 +1,53 @@
+"""The default way to compare clusterings, and what is said of its result."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cvframework import registry
+from cvframework.index import Index
+from cvframework.scores import Scores
+from cvframework.scoring import DEFAULT_EXTERNAL, DEFAULT_INTERNAL, compare
+from cvframework.selection.results import listed
+
+JUDGE, AGREEMENT = DEFAULT_INTERNAL[0], DEFAULT_EXTERNAL[0]
+CLOSE = 0.02  # a lead as small as this is wrong about two times in five
+ALIKE = 0.9  # clusterings that agree this well are the same answer
+MOST_RIVALS = 3
+
+
+def judge_parts() -> list[Index]:
+    """The indices that the judge is made of."""
+    judge = registry.get(JUDGE)
+    family = registry.indices(family=judge.family)
+    return [index for index in family if index.recipe in judge.recipe.closure]
+
+
+def too_close(
+    values: Mapping[Any, float], labelings: Mapping[Any, Any], best: Any, weights: Any = None
+) -> dict[Any, float]:
+    """Those that the judge scores like `best`, and that differ from it and from each other.
+
+    Each comes with its agreement with `best`.
+    """
+
+    def agreement(one: Any, other: Any) -> float:
+        pair = labelings[one], labelings[other]
+        return compare(*pair, AGREEMENT, weights=weights, noise=None, truth_noise=None)[AGREEMENT]
+
+    near = [name for name, value in values.items() if value >= values[best] - CLOSE]
+    rivals: dict[Any, float] = {}
+    for name in sorted(near, key=lambda name: -values[name]):
+        if len(rivals) < MOST_RIVALS and all(agreement(name, n) < ALIKE for n in (best, *rivals)):
+            rivals[name] = agreement(name, best)
+    return rivals
+
+
+def contrast(winner: Scores, loser: Scores) -> str:
+    """On which of the judge's parts one clustering is ahead of another, and on which behind."""
+    sides: dict[str, list[str]] = {"ahead": [], "behind": []}
+    for name, best in winner.best.items():
+        own, other = f"{winner[name]:.2g}", f"{loser[name]:.2g}"
+        if best and abs(winner[name] - loser[name]) >= 0.005 and own != other:
+            is_ahead = (winner[name] > loser[name]) == (best == "max")
+            sides["ahead" if is_ahead else "behind"].append(f"{name} ({own} against {other})")
+    return ", and ".join(f"{side} on {listed(parts)}" for side, parts in sides.items() if parts)
