@@ -8,7 +8,6 @@ each NAME to its acceptable values of k.
 
 import argparse
 import json
-import time
 from collections import Counter
 from itertools import product
 from pathlib import Path
@@ -18,16 +17,19 @@ from sklearn.mixture import GaussianMixture
 
 import cvframework as cvf
 from cvframework.display import text_table
+from scenes import CLOUDS, cloud
 from synthetic import STRUCTURELESS, mixture, structureless
 
 SINGLE = ["silhouette", "calinski_harabasz", "davies_bouldin"]
 
 
 def picks(data, largest):
-    """Each method's k. The single indices judge the same k-means runs as the default."""
-    choice = cvf.choose_k(data, ks=range(1, largest + 1))
-    singles = cvf.choose_k(data, choice.labelings, indices=SINGLE).picks
-    return {"default": choice.k, **singles, "mixture BIC": lowest_bic(data, largest)}
+    """Each method's k. The other rules and the single indices judge one sweep of k-means."""
+    ks = range(1, largest + 1)
+    rules = cvf.choose_k(data, "kmeans", ks, indices=["elbow", "icl"])
+    singles = cvf.choose_k(data, rules.labelings, indices=SINGLE).picks
+    found = {"default": cvf.choose_k(data, ks=ks).k, "elbow, icl": rules.k}
+    return {**found, **singles, "mixture BIC": lowest_bic(data, largest)}
 
 
 def lowest_bic(data, largest):
@@ -73,12 +75,12 @@ def no_clusters(seeds):
     show("k is not 1", misses)
 
 
-def speed():
-    for d in 2, 30:
-        data = np.random.default_rng(0).normal(size=(1000, d))
-        start = time.process_time()
-        cvf.choose_k(data)
-        print(f"1,000 points in {d} dimensions: {time.process_time() - start:.1f} s of CPU")
+def one_cloud(seeds):
+    misses = {kind: Counter(default=0) for kind in CLOUDS}
+    for seed in seeds:
+        wrong = cvf.choose_k(cloud(seed)[0]).k != 1
+        misses[list(CLOUDS)[seed % len(CLOUDS)]].update(sets=1, default=int(wrong))
+    show("k is not 1", misses)
 
 
 def show(heading, rows):
@@ -98,7 +100,7 @@ if __name__ == "__main__":
     args = parser.parse_args()
     seeds = range(args.first_seed, args.first_seed + args.mixtures)
     no_clusters(seeds[: args.mixtures // 4])
-    speed()
+    one_cloud(seeds)
     if args.folder:
         labelled_sets(args.folder)
     mixtures(seeds)

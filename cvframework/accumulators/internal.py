@@ -103,7 +103,7 @@ class InternalAccumulator(Accumulator[_Summary]):
         typical = known[moments].anchors if moments in known else np.zeros((1, counts.features))
         known |= {given.census: census, given.metric: Euclidean("euclidean", typical)}
         known[given.rows] = _RowsGone(counts.features)
-        gone = given.distances, given.clusters, given.labels, given.data
+        gone = given.distances, given.clusters, given.labels, given.data, given.sketch
         known |= dict.fromkeys((*gone, *[given.weights] * counts.weighted), _gone())
         if not self._options["scatter"]:
             reason = UndefinedIndexError("it needs scatter matrices, and scatter=False keeps none")

@@ -35,7 +35,7 @@ class Dataset:
     @property
     def named_data(self) -> Any:
         """The data, which knows its columns' names if it is a plain array that has them."""
-        names = self.used["columns"].get("features") or ()
+        names = self.used["columns"].get("features", [])
         if type(self.data) is not np.ndarray or self.data.shape[1:] != (len(names),):
             return self.data
         named = self.data.view(_NamedColumns)

@@ -11,7 +11,7 @@ from cvframework.inputs.labels import read_labels
 from cvframework.inputs.lazy import check_in_memory
 from cvframework.metrics.choice import MetricLike, metric_name
 from cvframework.plots.by_cluster import automatic_sample
-from cvframework.registry import IndicesLike, select
+from cvframework.registry import IndicesLike, get, select
 from cvframework.report.clusters import SEPARATION_INDEX
 from cvframework.report.page import Report
 from cvframework.report.settings import describe
@@ -111,7 +111,7 @@ def report(
         if indices is not None:
             voters = chosen
         elif sample is not None:  # `rank` takes no sample
-            voters = [AGREEMENT if truth is not None else JUDGE]
+            voters = [get(AGREEMENT if truth is not None else JUDGE)]
         study.ranking = rank(
             labelings, data=points, truth=truth, indices=voters, truth_noise=truth_noise, **shared
         )

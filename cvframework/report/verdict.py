@@ -45,7 +45,8 @@ def headline(study: Study, found: list[Finding]) -> str:
     elif study.k == 1 and study.choice:
         was_open = len(study.choice.labelings) > 1
         text = "no distinct clusters were found." if was_open else "only k = 1 was tried."
-        text += " See what is said of the columns." if study.cautions else ""
+        if columns := next((each.phrase for each in found if each.topic == "Columns"), ""):
+            text = f"{text[:-1]}, {columns}."
     else:
         text = f"{counted(study.k, 'cluster')}: {phrases or 'the main scores are undefined'}."
     if not study.ranking:
@@ -96,7 +97,7 @@ def _choice(study: Study) -> Finding | None:
     if choice.is_at_limit:
         sentences.append("That is the largest tried, so there may be more.")
     if ks[0] > 1:
-        sentences.append("One cluster (k = 1) was not among the choices.")
+        sentences.append("Whether there are clusters at all (k = 1) was not tested.")
     if rivals and is_guess:
         sentences.append(f"Also worth a look: k = {listed(rivals)}.")
     is_plain = not (is_guess or choice.is_at_limit) and ks[0] == 1

@@ -1,10 +1,12 @@
 """Finds the best of the candidates of `choose_k`, before asking if there are clusters at all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from cvframework.engine.internal import internal_problems
+from cvframework.engine.problem import Problem
 from cvframework.engine.run import score
 from cvframework.index import Index
 from cvframework.scores import Scores
@@ -25,14 +27,14 @@ class Contest:
     labelings: dict[Candidate, Any]
     referee: Index
 
+    def score(self, keys: list[Candidate], indices: Sequence[Index]) -> list[Scores]:
+        return score([self._problems[key] for key in keys], indices)
+
     @cached_property
     def scores(self) -> dict[Candidate, Scores]:
-        named = {str(key): labels for key, labels in self.labelings.items()}
-        sweeper = self.sweeper
-        problems = internal_problems(
-            sweeper.data, named, metric=sweeper.metric, noise=sweeper.noise
-        )
-        return dict(zip(self.labelings, score(problems, [self.referee]), strict=True))
+        """By the referee."""
+        keys = list(self.labelings)
+        return dict(zip(keys, self.score(keys, [self.referee]), strict=True))
 
     @cached_property
     def winner(self) -> Candidate:
@@ -60,6 +62,12 @@ class Contest:
         if missed := [k for k in self.ks if k <= most and k not in made]:
             notes.append(f"The clusterer gave no labeling with k = {listed(missed)}.")
         return notes
+
+    @cached_property
+    def _problems(self) -> dict[Candidate, Problem]:
+        named, sweeper = {repr(key): each for key, each in self.labelings.items()}, self.sweeper
+        found = internal_problems(sweeper.data, named, metric=sweeper.metric, noise=sweeper.noise)
+        return dict(zip(self.labelings, found, strict=True))
 
     def _merit(self, key: Candidate) -> Merit:
         found = merit(self.referee, self.scores[key])

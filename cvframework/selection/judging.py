@@ -10,7 +10,7 @@ from cvframework.scoring import DEFAULT_EXTERNAL, DEFAULT_INTERNAL, compare
 from cvframework.selection.results import listed
 
 JUDGE, AGREEMENT = DEFAULT_INTERNAL[0], DEFAULT_EXTERNAL[0]
-CLOSE = 0.02  # a lead as small as this is wrong about two times in five
+CLOSE = 0.1  # of what the best score lacks from 1: a smaller lead is wrong about one time in four
 ALIKE = 0.9  # clusterings that agree this well are the same answer
 MOST_RIVALS = 3
 
@@ -34,7 +34,8 @@ def too_close(
         pair = labelings[one], labelings[other]
         return compare(*pair, AGREEMENT, weights=weights, noise=None, truth_noise=None)[AGREEMENT]
 
-    near = [name for name, value in values.items() if value >= values[best] - CLOSE]
+    least = values[best] - CLOSE * (1 - values[best])
+    near = [name for name, value in values.items() if value >= least]
     rivals: dict[Any, float] = {}
     for name in sorted(near, key=lambda name: -values[name]):
         if len(rivals) < MOST_RIVALS and all(agreement(name, n) < ALIKE for n in (best, *rivals)):

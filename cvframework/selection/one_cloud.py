@@ -26,7 +26,7 @@ CLEAR_LEAD = 3  # in log likelihood: odds of 20 to 1
 DEEP = 0.13  # a mean depth of valleys that chance does not reach, except along a line
 ROWS_PER_AXIS = 5
 RIDGE = 1e-6  # added to each variance of white data, so that no shape collapses
-FREEDOMS, STEPS = (1.5, 3, 6, 15), 15  # of the Student t fits
+FREEDOMS, STEPS = (1, 2, 3, 5, 12), 15  # of the Student t fits
 BEND_CENTRES, BEND_SCALES = (0, 0.02, 0.25, 0.5, 0.75, 0.98, 1), np.geomspace(0.003, 10, 10)
 
 
@@ -63,14 +63,15 @@ def _dequantised(points: Floats) -> Floats:
     """Spread each column of few values over the step between them, which is then no gap."""
     levels = [np.unique(column) for column in points.T]
     steps = [np.diff(each).min() if 1 < len(each) < len(points) / 2 else 0 for each in levels]
-    return points - points[0] + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps
+    blur = np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps
+    return np.asarray(points - points[0] + blur)
 
 
 def _leading_axes(points: Floats) -> Floats:
     """The columns that do not follow from others or, if those are too many, the principal axes."""
     from scipy.linalg import qr
 
-    centred = points - points.mean(axis=0)
+    centred: Floats = points - points.mean(axis=0)
     triangle, order = qr(centred, mode="r", pivoting=True)
     sizes = abs(triangle.diagonal())
     independent = order[: np.count_nonzero(sizes > 1e-7 * sizes[0])]
@@ -78,7 +79,7 @@ def _leading_axes(points: Floats) -> Floats:
     if len(independent) <= most:
         return centred[:, independent]
     _, white, axes = factor(_symmetrised(centred[:, centred.any(axis=0)])[0])
-    return white[:, :most] * np.linalg.norm(axes[:most], axis=1)
+    return np.asarray(white[:, :most] * np.linalg.norm(axes[:most], axis=1))
 
 
 def _models(points: Floats) -> tuple[Callable[[Ints], float], Callable[[Ints], float]]:
@@ -130,7 +131,7 @@ def _student_likelihood(white: Floats, codes: Ints) -> float:
     (rows, columns), sizes = white.shape, np.bincount(codes)
     codes = np.where(sizes[codes] > columns, codes, sizes.argmax())  # too few to have a shape
 
-    def likelihood(group: Floats, freedom: float) -> float:
+    def likelihood(group: Floats, freedom: int) -> float:
         weights = np.ones(len(group))
         for _ in range(STEPS):
             offsets = group - np.average(group, axis=0, weights=weights)
@@ -142,4 +143,4 @@ def _student_likelihood(white: Floats, codes: Ints) -> float:
     groups = [white[codes == code] for code in np.unique(codes)]
     parameters = len(groups) * (columns * (columns + 3) / 2 + 2) - 1
     total = sum(max(likelihood(group, each) for each in FREEDOMS) for group in groups)
-    return total - parameters * math.log(rows) / 2
+    return float(total - parameters * math.log(rows) / 2)

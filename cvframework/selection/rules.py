@@ -1,38 +1,49 @@
 """Each index's own pick of k along one sweep, and the vote between them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cvframework.engine.internal import internal_problems
 from cvframework.engine.problem import Problem, solve
-from cvframework.engine.run import collect, score
+from cvframework.engine.run import collect
 from cvframework.engine.sweep import sweep_problem
 from cvframework.index import Index, InternalIndex, RelativeIndex
+from cvframework.scores import Scores
+from cvframework.selection.contest import Contest
 from cvframework.selection.merit import merit
-from cvframework.selection.sweeping import Candidate, Sweeper
+from cvframework.selection.sweeping import Candidate
 from cvframework.selection.voting import vote_shares
 from cvframework.stats.of_reclustering.sweep import Pick, sweep
 
 Curves = dict[str, Mapping[int, float]]
 
 
-def find_picks(
-    sweeper: Sweeper, tried: dict[Candidate, Any], indices: Sequence[Index]
-) -> tuple[dict[str, Pick | str], Curves]:
-    """Each index's pick, or the reason that it has none, and its curve."""
-    labelings = {key.k: labels for key, labels in tried.items()}
+class Opinions(NamedTuple):
+    sweep: dict[int, Candidate]
+    indices: Sequence[Index]
+    picks: dict[str, Pick]  # by index, as are the rest
+    undefined: dict[str, str]  # why an index has no pick
+    curves: Curves
+
+
+def consult(contest: Contest, source: Any, indices: Sequence[Index]) -> Opinions:
+    sweeper, sweep = contest.sweeper, contest.sweep(source)
+    labelings = {k: contest.labelings[key] for k, key in sweep.items()}
     found: dict[str, Pick | str] = {}
     curves: Curves = {}
     if rules := [index for index in indices if isinstance(index, RelativeIndex)]:
-        trials = sweeper.trials(list(tried))
+        trials = sweeper.trials(list(sweep.values()))
         problem = sweep_problem(sweeper.points, labelings, noise=sweeper.noise, run_trials=trials)
         found |= _apply_rules(problem, rules)
     if internal := [index for index in indices if isinstance(index, InternalIndex)]:
-        found |= _find_peaks(sweeper, labelings, internal, curves)
-    curves |= {name: pick.curve for name, pick in found.items() if isinstance(pick, Pick)}
-    return {index.name: found[index.name] for index in indices}, curves
+        scores = dict(zip(sweep, contest.score(list(sweep.values()), internal), strict=True))
+        found |= _find_peaks(scores, internal, curves)
+    names = [index.name for index in indices]
+    picks = {name: pick for name in names if isinstance(pick := found[name], Pick)}
+    undefined = {name: why for name in names if isinstance(why := found[name], str)}
+    curves |= {name: pick.curve for name, pick in picks.items()}
+    return Opinions(sweep, indices, picks, undefined, {n: curves[n] for n in names if n in curves})
 
 
 def _apply_rules(problem: Problem, rules: Sequence[Index]) -> dict[str, Pick | str]:
@@ -50,12 +61,9 @@ def _apply_rules(problem: Problem, rules: Sequence[Index]) -> dict[str, Pick | s
 
 
 def _find_peaks(
-    sweeper: Sweeper, labelings: dict[int, Any], indices: Sequence[Index], curves: Curves
+    scores: dict[int, Scores], indices: Sequence[Index], curves: Curves
 ) -> dict[str, Pick | str]:
     """Each index's best k, or the reason that it has none. Its curve is added to `curves`."""
-    named = {f"labelings[{k}]": labels for k, labels in labelings.items()}
-    problems = internal_problems(sweeper.data, named, metric=sweeper.metric, noise=sweeper.noise)
-    scores = dict(zip(labelings, score(problems, indices), strict=True))
     found: dict[str, Pick | str] = {}
     for index in indices:
         name = index.name

@@ -84,9 +84,9 @@ class Ranking(Explained):
 def explain(ranking: Ranking, indices: Sequence[Index]) -> list[str]:
     """Sentences on ties, disagreements, abstentions and noise."""
     tied = ranking.tied
-    notes = _decision(ranking) if len(indices) > 1 or ranking.parts else []
-    if len(tied) > 1:
-        notes.append(f"It is a tie between {listed(tied)}.")
+    notes = [f"It is a tie between {listed(tied)}."] if len(tied) > 1 else []
+    if len(indices) > 1 or ranking.parts:
+        notes += _decision(ranking)
     for rival in dict.fromkeys(ranking.disagreements.values()):
         backers = [index for index, name in ranking.disagreements.items() if name == rival]
         notes.append(f"{rival} comes first by {listed(backers)}.")

@@ -31,6 +31,9 @@ class Candidate(NamedTuple):
     k: int  # the clusters that it has, which may be fewer than were asked for
     asked: int
 
+    def __str__(self) -> str:
+        return f"{self.source} (k = {self.k})"
+
 
 @dataclass(frozen=True, eq=False)
 class Sweeper:

@@ -1,7 +1,7 @@
 """One judge for clusterings of any shape and any k, and the measures that it is made of.
 
-All of them give noise, and clusters of three points or fewer, to the nearest cluster first. Most are
-a mean over the clusters by size.
+All of them give noise, and clusters of three points or fewer, to the nearest cluster first. Most
+are a mean over the clusters by size.
 """
 
 from collections.abc import Callable
@@ -184,8 +184,8 @@ def plausibility(land: stats.Territories, terms: dict[str, stats.Floats]) -> cvf
     points and the data's dimension. Their weights are fitted so that it follows the adjusted Rand
     index against known classes. Past 2,000 rows it reads a sample.
     """
-    odds = [sum(weight * terms[name] for name, weight in curve.items()) for curve in WEIGHTS]
-    return mean_over_clusters(land, 1 / np.prod(1 + np.exp(np.negative(odds)), axis=0))
+    odds = np.array([sum(w * terms[name] for name, w in curve.items()) for curve in WEIGHTS])
+    return mean_over_clusters(land, 1 / np.prod(1 + np.exp(-odds), axis=0))
 
 
 @part(stats.local_nearness, best="min", bounds=(0, 1))

@@ -12,7 +12,15 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "CONTRIBUTING.md", "docs/scoring.md", "docs/choosing.md", "docs/stability.md"],
+    [
+        "README.md",
+        "CONTRIBUTING.md",
+        "docs/scoring.md",
+        "docs/choosing.md",
+        "docs/stability.md",
+        "docs/significance.md",
+        "docs/plausibility.md",
+    ],
 )
 def test_the_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)

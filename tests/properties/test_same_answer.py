@@ -114,7 +114,8 @@ def test_weights_are_repeats_and_noise_is_no_row(case):
     found = scores(data, labels, weights=weights)
     assert_same(found, expected, where_defined=True)
     assert "sse" not in found.undefined
-    others = [index for index in built_in() if index.name != "dbcv"]  # which counts its noise
+    # These count their noise.
+    others = [i for i in built_in() if i.name != "dbcv" and i.family != "plausibility"]
     noisy = scores(data, np.where(weights, labels, -1), others, noise=-1)
     assert_same(noisy, scores(data[weights > 0], labels[weights > 0], others))
 

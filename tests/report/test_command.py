@@ -21,7 +21,7 @@ def page(path="report.html"):
 
 def test_a_labeling_with_truth():
     found = run("report", "my iris.csv", "--labels", "cluster", "--truth", "species", "--json").json
-    verdict = "3 clusters: moderately separated; a partial match to the known classes."
+    verdict = "3 clusters: weakly separated; a partial match to the known classes."
     assert (found["verdict"], found["output"]) == (verdict, "report.html")
     assert f"<h1>{verdict}</h1>" in page()
     assert "petal_width" in page()

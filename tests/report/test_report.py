@@ -8,7 +8,6 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn import metrics
 from sklearn.cluster import DBSCAN, KMeans
-from sklearn.datasets import load_iris
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
@@ -47,9 +46,12 @@ def test_a_k_at_the_edge_of_those_tried_is_hedged(blobs):
 
 
 def test_a_close_call_is_in_the_headline():
-    report = cvf.report(load_iris().data, ks=range(1, 7), runs=2)
-    assert "k is a best guess" in report.verdict
-    assert "Other indices prefer 2." in report.findings["Number of clusters"]
+    corners = np.repeat([[0, 0], [0, 9], [9, 0], [9, 9]], 50, axis=0)
+    data = corners + np.tile(np.random.default_rng(0).normal(size=(50, 2)), (4, 1))
+    report = cvf.report(data, {"across": corners[:, 0], "down": corners[:, 1]})
+    assert "narrowly ranks first" in report.verdict
+    assert "too close to call" in report.findings["Ranking"]
+    assert "k is a best guess" in cvf.report(data[:50], ks=[2, 3], runs=2).verdict
 
 
 def test_scores_come_with_direction_and_meaning(blobs):
@@ -149,7 +151,7 @@ def test_many_rows_are_sampled_and_the_page_stays_small():
     labels = np.arange(60_000) % 300
     data = np.random.default_rng(0).normal(labels)[:, None]
     report = cvf.report(data, {"fine": labels, "shuffled": np.sort(labels)}, truth=labels)
-    assert "estimated" in report.findings["Separation"]
+    assert report.study.ranking.best == "fine"
     assert "95%" in sections(report)["scores"]
     assert "50 of the 300 clusters" in sections(report)["weak"]
     assert len(report.html) < 1e6
@@ -166,7 +168,7 @@ def test_a_page_is_repeatable_and_is_saved_as_it_is(blobs, tmp_path):
     ("options", "message"),
     [
         ({"data": None}, "needs data"),
-        ({"labels": None, "metric": "precomputed"}, "needs coordinates"),
+        ({"labels": None, "metric": "precomputed"}, "square matrix"),
         ({"labels": None, "weights": np.ones(120)}, "weights"),
         ({"clusterer": "ward", "references": [range(120)]}, "not both"),
         ({"ks": [2, 3]}, "ks is for"),

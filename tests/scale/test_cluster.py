@@ -78,8 +78,13 @@ def test_columns_of_a_shuffled_frame(client):
     table = pd.DataFrame(DATA, columns=list("xyz")).assign(truth=TRUTH.astype(str), label=LABELS)
     frame = dd.from_pandas(table, npartitions=4).shuffle("x", ignore_index=True)
     assert_same_scores(cvf.compare(frame.truth, frame.label), cvf.compare(table.truth, LABELS))
-    found = cvf.evaluate(frame[list("xyz")], frame.label)
-    assert found.to_dict() == pytest.approx(cvf.evaluate(DATA, LABELS).to_dict(), rel=1e-9)
+    found, expected = (
+        cvf.evaluate(*each).to_dict()
+        for each in [(frame[list("xyz")], frame.label), (DATA, LABELS)]
+    )
+    # Its sample goes by the rows' positions.
+    assert found.pop("plausibility") == pytest.approx(expected.pop("plausibility"), abs=0.05)
+    assert found == pytest.approx(expected, rel=1e-9)
 
 
 @pytest.mark.parametrize("source", [stats.rows, stats.distances])

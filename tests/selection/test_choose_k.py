@@ -151,7 +151,7 @@ def test_the_result_is_strict_json_and_repeatable():
         ({"ks": [0, 1]}, "1 or more"),
         ({"ks": [500]}, "distinct"),
         ({"clusterer": DBSCAN()}, "n_clusters"),
-        ({"clusterer": [TRUTH, TRUTH]}, "both have 3"),
+        ({"metric": "cosin"}, "cosine"),
         ({"clusterer": [TRUTH[1:]]}, "lengths"),
         ({"clusterer": TRUTH}, "not a vector"),
         ({"clusterer": lambda data: data}, r"\(data, k\)"),
@@ -167,10 +167,12 @@ def test_input_past_a_limit_is_refused():
     with pytest.raises(cvf.InputError, match="at most 20,000"):
         cvf.choose_k(np.arange(20_001), "ward")
     with pytest.raises(cvf.InputError, match="TruncatedSVD"):
-        cvf.choose_k(sparse.eye_array(10_000))
+        cvf.choose_k(sparse.eye_array(300_000, 300))
 
 
-def test_iris_has_three_clusters_by_a_narrow_lead():
-    choice = cvf.choose_k(load_iris().data, ks=KS)
-    assert choice.shortlist == [3, 2]
+def test_iris_has_two_clusters_apart_and_three_by_a_narrow_lead_in_likelihood():
+    data = load_iris().data
+    assert np.bincount(cvf.choose_k(data, ks=KS).labels).min() == 50
+    choice = cvf.choose_k(data, ks=KS, indices=["elbow", "icl"])
+    assert choice.k == 3
     assert "not clear" in choice.evidence[0]

@@ -64,7 +64,7 @@ def test_a_clusterer_of_distances_is_scored_on_them():
     distances = cdist(DATA, DATA)
     model = AgglomerativeClustering(3, metric="precomputed", linkage="average").fit(distances)
     expected = metrics.silhouette_score(DATA, model.labels_)
-    assert cvf.scorer()(model, distances) == pytest.approx(expected)
+    assert cvf.scorer("silhouette")(model, distances) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("folds", [2, 3])

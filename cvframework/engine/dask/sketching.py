@@ -23,8 +23,8 @@ class _Drawn(NamedTuple):
     priority: Floats
 
     def highest(self, count: int) -> "_Drawn":
-        positions = highest(self.priority, count)
-        return _Drawn(*(each[positions] for each in self))
+        top = highest(self.priority, count)
+        return _Drawn(self.rows[top], self.codes[top], self.weights[top], self.priority[top])
 
 
 def sketch(rows: RowsOnDask, metric: MetricLike) -> Sketch:
@@ -40,9 +40,8 @@ def _draw(chunk: Chunk, census: Census, count: int) -> _Drawn:
     batch = chunk.read(read_batch)
     weights = np.ones(len(batch.points)) if batch.weights is None else batch.weights
     codes = cluster_codes(batch.labels, census)
-    return _Drawn(batch.points.matrix, codes, weights, priorities(weights, chunk.first)).highest(
-        count
-    )
+    priority = priorities(weights, chunk.first)
+    return _Drawn(batch.points.matrix, codes, weights, priority).highest(count)
 
 
 def _merge(count: int, parts: Sequence[Any]) -> _Drawn:

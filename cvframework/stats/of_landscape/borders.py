@@ -44,7 +44,7 @@ def leaks(land: Territories) -> Floats:
     owners = np.repeat(codes, np.diff(links.starts))
     total = np.bincount(owners, links.strengths)
     cut = np.bincount(owners, links.strengths * (owners != codes[links.ends]))
-    return np.minimum(cut / np.minimum(total, total.sum() - total), 1)
+    return np.asarray(np.minimum(cut / np.minimum(total, total.sum() - total), 1))
 
 
 @statistic(territories)

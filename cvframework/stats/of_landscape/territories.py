@@ -32,7 +32,7 @@ class Territories:
 
     @cached_property
     def shares(self) -> Floats:
-        return self.partition.sizes / self.partition.sizes.sum()
+        return np.asarray(self.partition.sizes / self.partition.sizes.sum())
 
     def means(self, values: Array) -> Floats:
         """The mean of a value per point, in each territory."""
