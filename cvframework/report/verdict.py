@@ -130,7 +130,7 @@ def _stability(study: Study) -> Finding | None:
         return Finding("Stability", "good", f"Every cluster recurs across {where}.", "all stable")
     aside = aside_phrase = ""
     if untested:
-        aside = f" {counted(len(untested), 'cluster')} could not be tested. For {untested[0]}, "
+        aside = f" {counted(len(untested), 'cluster')} could not be tested. For cluster {untested[0]}, "
         aside, aside_phrase = aside + tested.notes[untested[0]], f", {len(untested):,} untested"
     if len(untested) == study.k:
         return Finding("Stability", "open", aside.strip(), "stability untested")

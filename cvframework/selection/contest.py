@@ -17,7 +17,7 @@ from cvframework.selection.sweeping import Candidate, Sweeper
 DEFAULT_KS = list(range(1, 21))
 PROBES = 27, 36, 48, 64  # a named clusterer tries these too, in case there are many clusters
 ROWS_PER_PROBE, ROOM = 5, 1.2  # the range goes this many times as far as the best k
-HEAD_START = 0.005  # a share of its score, so that a trifle does not displace the first clusterer
+HEAD_START = 0.02  # a share of its score, so that a trifle does not displace the first clusterer
 
 
 @dataclass(frozen=True, eq=False)
