@@ -9,9 +9,7 @@ import cvframework as cvf
 from cvframework.cli import inputs, options
 from cvframework.cli.results import Columns, deliver
 from cvframework.cli.score_tables import by_group, by_index, record_of
-from cvframework.engine.stability import read_clusters
-from cvframework.selection.clusterers import AUTO, Chosen
-from cvframework.selection.reproducing import reproduce, withhold
+from cvframework.selection.reproducing import for_labels, withhold
 
 if TYPE_CHECKING:
     from cvframework.files.labels import LabelColumn
@@ -36,24 +34,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     chosen = inputs.indices(args, "stability")
     dataset = inputs.load(args, data=not args.references)
-    match = None
+    clusterer = match = None
     if args.references:
         references = list(map(_covered_rows, dataset.references.values()))
         method = f"Against {len(references)} references."
         del args.clusterer, args.runs, args.fraction, args.seed, args.k, args.metric
     else:
-        args.k = args.k or len(read_clusters(dataset.labels, "labels", args.noise)[1].sizes) or 1
-        clusterer = Chosen.of(args.clusterer, args.clusterer, args.metric, [], args.k)
-        if clusterer == AUTO:
-            shared = args.k, args.metric, args.noise, args.seed
-            clusterer, match = reproduce(dataset.data, dataset.labels, *shared)
-            args.clusterer = str(clusterer)
+        given = dataset.data, dataset.labels, args.clusterer, args.k, args.metric, args.noise
+        clusterer, match = for_labels(*given, args.seed)
+        args.clusterer, args.k = str(clusterer), clusterer.k
         settings = {name: getattr(args, name) for name in ("runs", "fraction", "seed")}
         references = cvf.resample(dataset.data, clusterer, **settings)
         method = f"Against {args.runs} runs of {clusterer} with k={args.k} on subsamples."
     scores = cvf.stability(dataset.labels, references, chosen, noise=args.noise)
-    if match:
-        withhold(scores, args.clusterer, match)
+    withhold(scores, str(clusterer), match)
 
     def by_cluster() -> Columns:
         verdicts = {"verdict": scores.verdicts, "note": scores.notes}

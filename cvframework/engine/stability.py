@@ -1,6 +1,6 @@
 """Poses the problem of finding a clustering's clusters again in reference partitions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,7 +71,9 @@ def read_labelings(labelings: Any, argument: str) -> dict[Any, Any]:
                 f"{argument} holds {each!r}, which is not a vector of labels. Give a list or a "
                 "dict of label vectors, even if there is only one."
             )
-    return named
+    return {
+        name: list(each) if isinstance(each, Iterator) else each for name, each in named.items()
+    }
 
 
 def _read_rows(reference: Reference, name: str, count: int) -> Ints:

@@ -11,18 +11,18 @@ from cvframework.inputs.labels import read_labels
 from cvframework.inputs.lazy import check_in_memory
 from cvframework.metrics.choice import MetricLike, metric_name
 from cvframework.plots.by_cluster import automatic_sample
-from cvframework.registry import IndicesLike, get, select
+from cvframework.registry import IndicesLike, select
 from cvframework.report.clusters import SEPARATION_INDEX
 from cvframework.report.page import Report
 from cvframework.report.settings import describe
 from cvframework.report.study import Study
 from cvframework.scoring import compare, evaluate
 from cvframework.selection.choosing import choose_k
-from cvframework.selection.clusterers import AUTO, Chosen, own_k, transformed
+from cvframework.selection.clusterers import AUTO, own_k, transformed
 from cvframework.selection.columns import Columns
 from cvframework.selection.judging import AGREEMENT, JUDGE
-from cvframework.selection.ranking import rank, select_scores
-from cvframework.selection.reproducing import reproduce, withhold
+from cvframework.selection.ranking import rank_by, select_scores
+from cvframework.selection.reproducing import for_labels, withhold
 from cvframework.selection.resampling import BOOTSTRAP_SHARE, resample
 from cvframework.selection.verdicts import stability
 
@@ -107,13 +107,9 @@ def report(
         chosen = [index for index in chosen if index.cost != "quadratic"]  # the silhouette returns
     shared = {"metric": metric, "weights": weights, "noise": noise}
     if len(several) > 1:
-        labelings, voters = dict(zip(several, given_labels, strict=True)), None
-        if indices is not None:
-            voters = chosen
-        elif sample is not None:  # `rank` takes no sample
-            voters = [get(AGREEMENT if truth is not None else JUDGE)]
-        study.ranking = rank(
-            labelings, data=points, truth=truth, indices=voters, truth_noise=truth_noise, **shared
+        labelings = dict(zip(several, given_labels, strict=True))
+        study.ranking = rank_by(
+            chosen, indices is not None, labelings, points, truth, truth_noise=truth_noise, **shared
         )
         study.labels = labelings[study.ranking.best]
 
@@ -140,16 +136,12 @@ def report(
     if study.k > 1 and (references is not None or clusterer is not None):
         match = None
         if references is None:
-            if clusterer == AUTO:
-                clusterer, match = reproduce(data, study.labels, k, metric, noise, seed)
-            elif type(clusterer) is str:
-                clusterer = Chosen.of(clusterer, clusterer, metric, [], study.k)
+            clusterer, match = for_labels(data, study.labels, clusterer, k, metric, noise, seed)
             k = own_k(clusterer, k)
             references = resample(data, clusterer, k=k, runs=runs, fraction=fraction, seed=seed)
             settings |= {"clusterer": clusterer, "k": k, "runs": runs, "fraction": fraction}
         study.stability = stability(study.labels, references, noise=noise)
-        if match:
-            withhold(study.stability, clusterer, match)
+        withhold(study.stability, clusterer, match)
     return Report(study, title, {**(about or {}), **describe(study, **settings)})
 
 

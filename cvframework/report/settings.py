@@ -20,7 +20,7 @@ def describe(study: Study, *, rows: int, data: Any, **given: Any) -> dict[str, s
         listing = ": " + ", ".join(names + ["…"] * (shape[1] > MOST_COLUMNS)) if names else ""
         found["columns"] = f"{shape[1]:,}{listing}"
     if study.choice:
-        found["ks"] = spans(study.choice.labelings)
+        found["ks"] = spans(study.choice.ks)
     found |= {name: _spell(value) for name, value in given.items() if value is not None}
     found["noise"] = _spell(study.noise)
     if study.truth is not None:

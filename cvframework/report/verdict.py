@@ -43,7 +43,7 @@ def headline(study: Study, found: list[Finding]) -> str:
     if study.k == 0:
         text = "no clusters: every point is noise."
     elif study.k == 1 and study.choice:
-        was_open = len(study.choice.labelings) > 1
+        was_open = len(study.choice.ks) > 1
         text = "no distinct clusters were found." if was_open else "only k = 1 was tried."
         if columns := next((each.phrase for each in found if each.topic == "Columns"), ""):
             text = f"{text[:-1]}, {columns}."
@@ -84,7 +84,7 @@ def _ranking(study: Study) -> Finding | None:
 def _choice(study: Study) -> Finding | None:
     if not (choice := study.choice):
         return None
-    topic, ks, rivals = "Number of clusters", list(choice.labelings), choice.shortlist[1:]
+    topic, ks, rivals = "Number of clusters", choice.ks, choice.shortlist[1:]
     if len(ks) == 1:
         return Finding(topic, "open", f"Only k = {choice.k} was tried.")
     text = f"The evidence favours k = {choice.k}"
@@ -130,8 +130,9 @@ def _stability(study: Study) -> Finding | None:
         return Finding("Stability", "good", f"Every cluster recurs across {where}.", "all stable")
     aside = aside_phrase = ""
     if untested:
-        aside = f" {counted(len(untested), 'cluster')} could not be tested. For cluster {untested[0]}, "
-        aside, aside_phrase = aside + tested.notes[untested[0]], f", {len(untested):,} untested"
+        aside = f" {counted(len(untested), 'cluster')} could not be tested."
+        aside += f" For cluster {untested[0]}, {tested.notes[untested[0]]}"
+        aside_phrase = f", {len(untested):,} untested"
     if len(untested) == study.k:
         return Finding("Stability", "open", aside.strip(), "stability untested")
     if not stable:

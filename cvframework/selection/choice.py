@@ -16,6 +16,7 @@ class KChoice(Explained):
     k: int
     clusterer: str | None  # the name of the one that won, for `resample`; None for given labelings
     name: Any  # among given labelings, that of the one that won
+    ks: list[int]  # all that were tried
     shortlist: list[int]  # k, then the others that an index would choose
     evidence: list[str]  # sentences, the verdict first
     is_clear: bool  # False if it is a best guess, or a different clustering is as good

@@ -9,7 +9,7 @@ from cvframework.metrics.choice import MetricLike, metric_name
 from cvframework.registry import IndicesLike, get
 from cvframework.selection.choice import KChoice
 from cvframework.selection.clusterers import AUTO, Chosen
-from cvframework.selection.columns import Caution, Columns
+from cvframework.selection.columns import Columns
 from cvframework.selection.conclusion import by_judge, by_vote
 from cvframework.selection.contest import Contest, hold
 from cvframework.selection.judging import JUDGE
@@ -80,17 +80,14 @@ def choose_k(
         whole = Sweeper.of_labelings(data, clusterer, metric, noise)
 
     if indices is None:
-        contest, aside, cautions = _hold_fairly(whole, wanted)
+        contest, aside = _hold_fairly(whole, wanted)
         choice = by_judge(contest)
     else:
         steady = (i for i in voters if i.kind == "internal" and i.best and not i.drifts_with_k)
-        contest, aside, cautions = (
-            hold(whole, wanted, next(steady, get(JUDGE)), widen=False),
-            [],
-            [],
-        )
-        choice = by_vote(contest, voters)
-    cautions += Columns(whole.data, choice.labels, metric, noise).on_units()
+        referee, aside = next(steady, get(JUDGE)), []
+        choice = by_vote(hold(whole, wanted, referee, widen=False), voters)
+    columns = Columns(whole.data, choice.labels, metric, noise)
+    cautions = columns.on_setting_aside(aside) + columns.on_units()
     choice.evidence.extend(caution.text for caution in cautions)
     chosen = None
     if name := choice.clusterer:
@@ -98,16 +95,12 @@ def choose_k(
     return replace(choice, clusterer=chosen, cautions=cautions)
 
 
-def _hold_fairly(whole: Sweeper, ks: list[int] | None) -> tuple[Contest, list[int], list[Caution]]:
+def _hold_fairly(whole: Sweeper, ks: list[int] | None) -> tuple[Contest, list[int]]:
     """Set aside the columns that the winner only restates, until it restates none."""
     aside: list[int] = []
     while True:
         contest = hold(whole.without(aside), ks, get(JUDGE), widen=True)
         columns = Columns(whole.data, contest.labelings[contest.winner], whole.metric, whole.noise)
         if not (restated := columns.restated(ignoring=aside)):
-            break
+            return contest, aside
         aside = sorted(aside + restated)
-    if not aside:
-        return contest, [], []
-    note = f"The best clusters only restated {columns.named(aside)}, which no other column follows."
-    return contest, aside, [Caution(f"{note} The result is that of the other columns.")]

@@ -40,9 +40,7 @@ class Columns:
             return
         data, labels = align({"data": data, "labels": labels})
         matrix = read_data(data)
-        if is_sparse(matrix) and matrix.shape[1] > WIDE:
-            return
-        if matrix.shape[0] < FEWEST_ROWS:
+        if matrix.shape[0] < FEWEST_ROWS or (is_sparse(matrix) and matrix.shape[1] > WIDE):
             return
         rows = sample_rows(matrix.shape[0])
         values = matrix[rows].toarray() if is_sparse(matrix) else matrix[rows].astype(float)
@@ -71,6 +69,12 @@ class Columns:
         phrase = f"they restate {self.named(restated)}"
         text = f"The clusters restate {self.named(restated)}, which no other column follows."
         return [Caution(text, phrase), *self.on_units()]
+
+    def on_setting_aside(self, positions: list[int]) -> list[Caution]:
+        if not positions:
+            return []
+        text = f"The best clusters only restated {self.named(positions)}, which no other column "
+        return [Caution(text + "follows. The result is that of the other columns.")]
 
     def on_units(self) -> list[Caution]:
         """A caution if one column's spread leaves the others no say."""

@@ -93,9 +93,9 @@ def _conclude(contest: Contest, opinions: Opinions, voters: Sequence[Index]) -> 
     k, backers = elect(ballots) if ballots else (next(iter(sweep)), [])
     rivals = Counter(pick.k for pick in picks.values() if pick.clear and pick.k != k)
     is_clear = all(picks[name].clear for name in backers)
-    is_at_limit = len(sweep) > 1 and k == max(contest.ks or sweep)
+    is_at_limit = len(contest.tried) > 1 and k == max(contest.ks or sweep)
 
-    evidence = [_verdict(sweep[k], backers if len(contest.labelings) > 1 else [], is_clear)]
+    evidence = [_verdict(sweep[k], backers if len(contest.tried) > 1 else [], is_clear)]
     if is_at_limit:
         evidence[0] += " That is the largest k tried: try larger ones too."
     evidence += [f"{name}: {p.reason or f'it picks k={p.k}'}." for name, p in picks.items()]
@@ -112,8 +112,9 @@ def _conclude(contest: Contest, opinions: Opinions, voters: Sequence[Index]) -> 
         k,
         clusterer=None if is_given else sweep[k].source,
         name=sweep[k].source if is_given else None,
+        ks=contest.tried,
         shortlist=[k, *(rival for rival, _ in rivals.most_common())],
-        evidence=evidence + contest.gaps(sweep[k].source),
+        evidence=evidence + contest.gaps(),
         is_clear=is_clear,
         is_at_limit=is_at_limit,
         labelings={k: contest.labelings[key] for k, key in sweep.items()},
@@ -127,7 +128,7 @@ def _conclude(contest: Contest, opinions: Opinions, voters: Sequence[Index]) -> 
 
 def _verdict(key: Candidate, backers: list[str], is_clear: bool) -> str:
     if not backers:
-        return f"k = {key.k}, the only value that could be tried."
+        return f"k = {key.k}, the only value that could be tried (from {key.source})."
     verdict, source = f"The evidence points to {key.k} clusters", f", from {key.source}"
     if key.k == 1:
         verdict, source = "The evidence shows no distinct clusters", ""

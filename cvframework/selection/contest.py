@@ -40,6 +40,10 @@ class Contest:
     def winner(self) -> Candidate:
         return max(self.labelings, key=self._merit)
 
+    @property
+    def tried(self) -> list[int]:
+        return sorted({key.k for key in self.labelings})
+
     def best_of(self, source: Any) -> Candidate | None:
         own = (key for key in self.labelings if key.source == source)
         return max(own, key=self._merit, default=None)
@@ -51,11 +55,11 @@ class Contest:
             keys = sorted(keys, key=self._merit, reverse=True)[::-1]  # the last of each k stands
         return dict(sorted({key.k: key for key in keys}.items()))
 
-    def gaps(self, source: Any) -> list[str]:
-        """Sentences on the values of k that a clusterer did not deliver."""
+    def gaps(self) -> list[str]:
+        """Sentences on the values of k that no clusterer delivered."""
         if self.sweeper.given or not self.ks:
             return []
-        most, made = self.sweeper.distinct(self.ks[-1]), self.sweep(source)
+        most, made = self.sweeper.distinct(self.ks[-1]), self.tried
         notes = []
         if most < self.ks[-1]:
             notes.append(f"No k above {most} was tried: no more rows are distinct.")
@@ -80,8 +84,8 @@ def hold(sweeper: Sweeper, ks: list[int] | None, referee: Index, *, widen: bool)
     """With no `ks`: the given labelings, or the default range, which `widen` lets grow."""
 
     def among(ks: list[int] | None, labelings: dict[Candidate, Any]) -> Contest:
-        # A clusterer that finds its own k may overshoot what it was asked for.
-        inside = {key: each for key, each in labelings.items() if not ks or key.k <= ks[-1]}
+        # A clusterer that finds its own k may miss what it was asked for.
+        inside = {key: each for key, each in labelings.items() if not ks or key.k in ks}
         return Contest(sweeper, ks, inside or labelings, referee)
 
     if ks or sweeper.given:

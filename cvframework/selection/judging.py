@@ -10,8 +10,8 @@ from cvframework.scoring import DEFAULT_EXTERNAL, DEFAULT_INTERNAL, compare
 from cvframework.selection.results import listed
 
 JUDGE, AGREEMENT = DEFAULT_INTERNAL[0], DEFAULT_EXTERNAL[0]
-CLOSE = 0.1  # of what the best score lacks from 1: a smaller lead is wrong about one time in four
-ALIKE = 0.9  # clusterings that agree this well are the same answer
+CLOSE = 0.1  # of what the best score lacks from 1: a smaller lead is often wrong
+ALIKE = 0.8  # clusterings that agree this well are the same answer
 MOST_RIVALS = 3
 
 

@@ -65,10 +65,23 @@ def rank(
     'halves'
     """
     named = read_labelings(labelings, "labelings")
-    arguments = {f"labelings[{name!r}]": labels for name, labels in named.items()}
     chosen = select_scores(indices, has_data=data is not None, has_truth=truth is not None)
     options = {"weights": weights, "noise": noise}
+    return rank_by(chosen, indices is not None, named, data, truth, metric, truth_noise, **options)
 
+
+def rank_by(
+    chosen: list[Index],
+    by_vote: bool,
+    named: dict[Any, Any],
+    data: Any,
+    truth: Any,
+    metric: MetricLike,
+    truth_noise: object,
+    **options: Any,
+) -> Ranking:
+    """`rank`, once the indices are known. `options` are `weights` and `noise`."""
+    arguments = {f"labelings[{name!r}]": labels for name, labels in named.items()}
     found, parts = [Findings() for _ in named], {}
     for kind in InternalIndex, ExternalIndex:
         if not (group := [index for index in chosen if isinstance(index, kind)]):
@@ -90,13 +103,13 @@ def rank(
     scores = [Scores(each, problem.coverage) for each, problem in zip(found, problems, strict=True)]
     clusters = [0 if each.cluster_names is None else len(each.cluster_names) for each in problems]
 
-    ranking = _order(list(named), scores, clusters, chosen, by_vote=indices is not None)
+    ranking = _order(list(named), scores, clusters, chosen, by_vote=by_vote)
     ranking.parts.update({name: parts[name] for name in ranking.order if name in parts})
     if ranking.judge == JUDGE:
         values = {name: each[JUDGE] for name, each in ranking.scores.items()}
-        ranking.close.update(too_close(values, named, ranking.best, weights))
+        ranking.close.update(too_close(values, named, ranking.best, options["weights"]))
     if parts:
-        cautions = Columns(data, named[ranking.best], metric, noise).cautions()
+        cautions = Columns(data, named[ranking.best], metric, options["noise"]).cautions()
         ranking.notes.extend(caution.text for caution in cautions)
     ranking.notes.extend(explain(ranking, chosen))
     return ranking

@@ -5,7 +5,7 @@ from typing import Any
 from cvframework.engine.stability import read_clusters
 from cvframework.inputs.alignment import align
 from cvframework.metrics.choice import MetricLike
-from cvframework.selection.clusterers import Chosen, read_clusterer
+from cvframework.selection.clusterers import AUTO, Chosen, read_clusterer
 from cvframework.selection.coordinates import coordinates
 from cvframework.selection.named import NAMED
 from cvframework.selection.verdicts import JUDGE, StabilityScores, stability
@@ -13,12 +13,25 @@ from cvframework.selection.verdicts import JUDGE, StabilityScores, stability
 CLOSE_ENOUGH = 0.95  # a mean Jaccard overlap after which no other clusterer is tried
 
 
-def reproduce(
-    data: Any, labels: Any, k: int | None, metric: MetricLike, noise: object, seed: int
-) -> tuple[Chosen, StabilityScores]:
-    """The named clusterer that comes closest to the labels on all rows, and how close it comes."""
+def for_labels(
+    data: Any,
+    labels: Any,
+    clusterer: Any,
+    k: int | None,
+    metric: MetricLike,
+    noise: object,
+    seed: int,
+) -> tuple[Any, StabilityScores | None]:
+    """The clusterer to resample with and, if it had to be found, how well it matches the labels.
+
+    A plain name gets the labels' k and the metric. "auto" is the one that matches best on all rows.
+    """
+    if type(clusterer) is not str:
+        return clusterer, None
     data, labels = align({"data": data, "labels": labels})
     k = k or len(read_clusters(labels, "labels", noise)[1].sizes) or 1
+    if clusterer != AUTO:
+        return Chosen.of(clusterer, clusterer, metric, [], k), None
     points, matches = coordinates(data, metric), {}
     for name in NAMED:
         try:
@@ -32,8 +45,10 @@ def reproduce(
     return Chosen.of(name, name, metric, [], k), matches[name]
 
 
-def withhold(scores: StabilityScores, clusterer: str, match: StabilityScores) -> None:
+def withhold(scores: StabilityScores, clusterer: str, match: StabilityScores | None) -> None:
     """A cluster that the clusterer misses on all the rows is not tested by its subsets."""
+    if match is None:
+        return
     for label in match.notes:
         scores.withhold(
             label,

@@ -49,6 +49,10 @@ def test_kmeans_still_gives_kmeans():
     assert adjusted_rand_score(labels, KMeans(2, n_init=5, random_state=0).fit_predict(data)) > 0.95
 
 
+def test_a_clusterer_that_finds_its_own_k_stays_within_ks():
+    assert cvf.choose_k(round_clusters()[0], ks=[5]).k == 5
+
+
 def test_rows_beyond_the_sample_are_labelled_too():
     angles = np.random.default_rng(0).uniform(0, 2 * np.pi, 2600)
     classes = np.arange(2600) % 2

@@ -75,6 +75,11 @@ def test_the_notes_say_why_the_best_won():
     assert any("ahead on" in note and "neighbor_leak" in note for note in ranking.notes)
 
 
+def test_labels_that_can_be_read_only_once():
+    data, classes = scenes.moons()
+    assert cvf.rank([iter(data[:, 0] > 0), iter(classes)], data=data).best == 1
+
+
 def test_the_truth_decides():
     data, groups = scenes.simplex()
     truth = np.arange(400) // 200  # unrelated to the geometry
