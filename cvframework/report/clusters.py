@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from cvframework.plots.text import percent
 from cvframework.report.study import Study
 from cvframework.scores import ByLabel, Scores
+from cvframework.selection.judging import SEPARATION
 from cvframework.selection.verdicts import JUDGE, UNTESTED
 
-SEPARATION_INDEX = "border_density"
 CROWDED = 0.7  # about the border of two Gaussians that are 3 standard deviations apart
 LEAST_PURITY = 2 / 3
 
@@ -30,7 +30,7 @@ class Cluster(NamedTuple):
 def examine(study: Study) -> list[Cluster]:
     """The clusters: those with most faults first, and then the largest."""
     widths, overlaps = _part(study.internal, "silhouette"), _part(study.stability, JUDGE)
-    borders, tested = _part(study.internal, SEPARATION_INDEX), study.stability
+    borders, tested = _part(study.internal, SEPARATION), study.stability
     verdicts, notes = (tested.verdicts, tested.notes) if tested else ({}, {})
     clusters = []
     for label, size in ByLabel(study.census.names, study.census.sizes).items():

@@ -12,6 +12,7 @@ from cvframework.report.figures import pictures
 from cvframework.report.settings import versions
 from cvframework.report.study import Study
 from cvframework.report.wording import number
+from cvframework.selection.judging import SEPARATION
 
 MOST_ROWS = 50  # in any list or table of clusters or clusterings
 
@@ -60,7 +61,7 @@ class Report:
             least_purity=clusters.LEAST_PURITY,
             crowded=clusters.CROWDED,
             scales={
-                clusters.SEPARATION_INDEX: verdict.SEPARATION,
+                SEPARATION: verdict.BORDERS,
                 "adjusted_rand": verdict.AGREEMENT,
             },
         )

@@ -12,7 +12,6 @@ from cvframework.inputs.lazy import check_in_memory
 from cvframework.metrics.choice import MetricLike, metric_name
 from cvframework.plots.by_cluster import automatic_sample
 from cvframework.registry import IndicesLike, select
-from cvframework.report.clusters import SEPARATION_INDEX
 from cvframework.report.page import Report
 from cvframework.report.settings import describe
 from cvframework.report.study import Study
@@ -20,7 +19,7 @@ from cvframework.scoring import compare, evaluate
 from cvframework.selection.choosing import choose_k
 from cvframework.selection.clusterers import AUTO, own_k, transformed
 from cvframework.selection.columns import Columns
-from cvframework.selection.judging import AGREEMENT, JUDGE
+from cvframework.selection.judging import AGREEMENT, JUDGE, SEPARATION
 from cvframework.selection.ranking import rank_by, select_scores
 from cvframework.selection.reproducing import for_labels, withhold
 from cvframework.selection.resampling import BOOTSTRAP_SHARE, resample
@@ -117,7 +116,7 @@ def report(
         [i for i in chosen if i.kind == kind] for kind in ("internal", "external")
     )
     if data is not None:
-        internal = select([JUDGE, SEPARATION_INDEX, "silhouette", *internal], InternalIndex)
+        internal = select([JUDGE, SEPARATION, "silhouette", *internal], InternalIndex)
         study.internal = evaluate(
             points, study.labels, internal, sample=sample, seed=seed, **shared
         )
@@ -133,7 +132,8 @@ def report(
 
     settings = {"rows": rows, "data": data, "metric": None if data is None else metric}
     settings |= {"sample": sample, "clusterer": clusterer, "seed": seed}
-    if study.k > 1 and (references is not None or clusterer is not None):
+    is_too_few = study.choice is not None and study.k > fraction * rows  # for the subsets
+    if study.k > 1 and not is_too_few and (references is not None or clusterer is not None):
         match = None
         if references is None:
             clusterer, match = for_labels(data, study.labels, clusterer, k, metric, noise, seed)

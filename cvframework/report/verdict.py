@@ -4,19 +4,20 @@ import math
 from typing import Literal, NamedTuple
 
 from cvframework.plots.text import percent
-from cvframework.report.clusters import CROWDED, SEPARATION_INDEX
+from cvframework.report.clusters import CROWDED
 from cvframework.report.study import Study
 from cvframework.report.wording import counted, number
+from cvframework.selection.judging import GAP, SEPARATION
 from cvframework.selection.merit import LEAST_COVERAGE
 from cvframework.selection.results import listed
 
 Tone = Literal["good", "mixed", "poor", "open"]
 Scale = list[tuple[float, Tone, str]]  # the words for a score above each value
 
-SEPARATION: Scale = [
+BORDERS: Scale = [
     (CROWDED, "poor", "not clearly separated"),
     (0.4, "mixed", "weakly separated"),
-    (0.12, "good", "moderately separated"),
+    (GAP, "good", "moderately separated"),
     (-math.inf, "good", "well separated"),
 ]
 AGREEMENT: Scale = [
@@ -148,12 +149,12 @@ def _stability(study: Study) -> Finding | None:
 def _separation(study: Study) -> Finding | None:
     if not (scores := study.internal) or (study.k == 1 and study.choice):
         return None
-    if why := scores.undefined.get(SEPARATION_INDEX):
+    if why := scores.undefined.get(SEPARATION):
         return Finding("Separation", "open", f"It cannot be measured: {why}.")
-    tone, phrase = _grade(scores[SEPARATION_INDEX], SEPARATION)
+    tone, phrase = _grade(scores[SEPARATION], BORDERS)
     text = (
         f"The clusters are {phrase}. The density on their borders is "
-        f"{scores[SEPARATION_INDEX]:.2f}, where 0 means a gap and 1 an arbitrary cut."
+        f"{scores[SEPARATION]:.2f}, where 0 means a gap and 1 an arbitrary cut."
     )
     return Finding("Separation", tone, text, phrase)
 

@@ -99,7 +99,7 @@ def _hold_fairly(whole: Sweeper, ks: list[int] | None) -> tuple[Contest, list[in
     """Set aside the columns that the winner only restates, until it restates none."""
     aside: list[int] = []
     while True:
-        contest = hold(whole.without(aside), ks, get(JUDGE), widen=True)
+        contest = hold(whole.defusing(aside), ks, get(JUDGE), widen=True)
         columns = Columns(whole.data, contest.labelings[contest.winner], whole.metric, whole.noise)
         if not (restated := columns.restated(ignoring=aside)):
             return contest, aside

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from cvframework.arrays import Matrix
+from cvframework.engine.sweep import as_dense
 from cvframework.errors import InputError, suggest, whole_number
 from cvframework.inputs.alignment import check_length
 from cvframework.inputs.data import read_data
@@ -15,7 +16,7 @@ from cvframework.inputs.labels import read_labels
 from cvframework.inputs.lazy import check_in_memory
 from cvframework.metrics.choice import MetricLike
 from cvframework.runtime.threads import parallel_map
-from cvframework.selection.coordinates import coordinates
+from cvframework.selection.coordinates import coordinates, dequantised
 from cvframework.selection.estimators import fit_labels, fresh_copy, is_pairwise, unwrap, with_k
 from cvframework.selection.named import NAMED
 
@@ -50,13 +51,13 @@ class Chosen(str):
 
     clusterer: Any
     metric: MetricLike
-    without: list[int]  # the positions of the columns that were set aside
+    aside: list[int]  # the positions of the columns that were defused
     k: int
 
     @classmethod
-    def of(cls, name: str, clusterer: Any, metric: MetricLike, without: list[int], k: int) -> Self:
+    def of(cls, name: str, clusterer: Any, metric: MetricLike, aside: list[int], k: int) -> Self:
         chosen = cls(name)
-        chosen.clusterer, chosen.metric, chosen.without, chosen.k = clusterer, metric, without, k
+        chosen.clusterer, chosen.metric, chosen.aside, chosen.k = clusterer, metric, aside, k
         return chosen
 
 
@@ -67,24 +68,27 @@ def side_by_side(fit: Callable[[Any], T], items: Sequence[Any], most: int | None
 
 
 def transformed(data: Any, clusterer: Any, seed: int) -> tuple[Any, Any]:
-    """The data after a pipeline's other steps, less any columns set aside, and the last step."""
+    """The data after a pipeline's other steps, with any columns defused, and the last step."""
     check_in_memory(data, "data")  # a pipeline would load it
     if whole_number(seed, "seed", 0) >= 2**32:
         raise InputError(f"seed is {seed}. Give one below 2**32, as scikit-learn requires.")
     if isinstance(clusterer, Chosen):
         data, last = transformed(data, clusterer.clusterer, seed)
-        return without_columns(data, clusterer.without), last
+        return defused(data, clusterer.aside), last
     steps, last = unwrap(clusterer)
     for step in steps:
         data = fresh_copy(step, seed).fit_transform(data)
     return data, last
 
 
-def without_columns(data: Any, columns: list[int]) -> Any:
+def defused(data: Any, columns: list[int]) -> Any:
+    """These columns can then split nothing by their steps: a flag goes, and a count is blurred."""
     if not columns:
         return data
-    matrix = read_data(data)
-    return matrix[:, np.setdiff1d(range(matrix.shape[1]), columns)]
+    matrix = as_dense(read_data(data)).copy()
+    flags = [column for column in columns if len(np.unique(matrix[:, column])) == 2]
+    matrix[:, columns] = dequantised(matrix[:, columns])
+    return np.delete(matrix, flags, axis=1)
 
 
 def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Clusterer]:
@@ -102,6 +106,11 @@ def read_clusterer(data: Any, clusterer: Any, seed: int) -> tuple[Matrix, Cluste
                 f"{', '.join(NAMED)}, an estimator, or a function of (data, k)."
             )
         return coordinates(data, metric), Clusterer(partial(_fit_named, clusterer))
+    if clusterer is None:
+        raise InputError(
+            "clusterer is None, as after choose_k among given labelings. Give the method that made "
+            "them: a name, an estimator or a function."
+        )
     if isinstance(clusterer, type):
         raise InputError(f"clusterer is a class. Give an instance: {clusterer.__name__}().")
     if hasattr(clusterer, "fit") or hasattr(clusterer, "fit_predict"):

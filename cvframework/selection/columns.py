@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cvframework.arrays import Floats, Ints
-from cvframework.engine.sweep import as_groups
+from cvframework.engine.stability import read_clusters
 from cvframework.inputs.alignment import align
 from cvframework.inputs.data import column_names, is_sparse, read_data
 from cvframework.inputs.lazy import on_dask
@@ -16,7 +16,7 @@ from cvframework.selection.results import listed
 from cvframework.stats.of_reclustering.sweep import group_means
 
 IN_UNITS = {"chebyshev", "cityblock", "euclidean", "sqeuclidean"}
-MOST_LEVELS = 12
+MOST_LEVELS = 50
 RESTATED = 0.7  # the share of a column's variance that the clusters must explain
 UNMIXED = 0.1  # the most variance, in squared steps, that it may keep within them
 BACKED = 0.4  # how far short of that the other columns may fall, and still back it up
@@ -40,11 +40,15 @@ class Columns:
             return
         data, labels = align({"data": data, "labels": labels})
         matrix = read_data(data)
-        if matrix.shape[0] < FEWEST_ROWS or (is_sparse(matrix) and matrix.shape[1] > WIDE):
+        if is_sparse(matrix) and matrix.shape[1] > WIDE:
             return
-        rows = sample_rows(matrix.shape[0])
+        codes = read_clusters(labels, "labels", noise)[0]
+        clustered = np.flatnonzero(codes >= 0)
+        if len(clustered) < FEWEST_ROWS:
+            return
+        rows = clustered[sample_rows(len(clustered))]
         values = matrix[rows].toarray() if is_sparse(matrix) else matrix[rows].astype(float)
-        codes = np.unique(as_groups(labels, noise)[rows], return_inverse=True)[1]
+        codes = np.unique(codes[rows], return_inverse=True)[1]
         self.values: Floats = values - values[0]
         self.total = self.values.var(axis=0)
         self.within = np.square(self.values - group_means(self.values, codes)[codes]).mean(axis=0)
@@ -73,8 +77,11 @@ class Columns:
     def on_setting_aside(self, positions: list[int]) -> list[Caution]:
         if not positions:
             return []
-        text = f"The best clusters only restated {self.named(positions)}, which no other column "
-        return [Caution(text + "follows. The result is that of the other columns.")]
+        text = (
+            f"The best clusters only restated {self.named(positions)}, which no other column "
+            "follows. The result is without such flags, and with the steps of such counts blurred."
+        )
+        return [Caution(text)]
 
     def on_units(self) -> list[Caution]:
         """A caution if one column's spread leaves the others no say."""

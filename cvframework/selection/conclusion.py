@@ -12,7 +12,7 @@ from cvframework.registry import get
 from cvframework.scores import ByIndex
 from cvframework.selection.choice import KChoice
 from cvframework.selection.contest import Contest
-from cvframework.selection.judging import JUDGE, too_close
+from cvframework.selection.judging import GAP, JUDGE, SEPARATION, too_close
 from cvframework.selection.one_cloud import is_one_cloud
 from cvframework.selection.results import listed
 from cvframework.selection.rules import Opinions, consult, elect
@@ -55,7 +55,7 @@ def by_judge(contest: Contest) -> KChoice:
     reason = f"it is best at k={winner.k}, with {values[winner]:.3f}"
     if rule := next((r for r in RULES if r in opinions.picks and opinions.picks[r].clear), None):
         settled = opinions.sweep[opinions.picks[rule].k]
-        if settled.k != winner.k and values[settled] >= values[winner] - NEAR:
+        if values[settled] >= values[winner] - NEAR and _may_replace(contest, winner, settled):
             reason += f", and nearly as high at k={settled.k}, where {rule} settles it"
             winner = settled
     if is_cloud:
@@ -67,6 +67,14 @@ def by_judge(contest: Contest) -> KChoice:
     choice.shortlist[:] = dict.fromkeys([winner.k, *(key.k for key in rivals), *choice.shortlist])
     choice.evidence[2:2] = _on_rivals(contest, values, rivals)
     return choice
+
+
+def _may_replace(contest: Contest, winner: Candidate, other: Candidate) -> bool:
+    """A rule may neither add a cluster of outliers, nor merge clusters that gaps set apart."""
+    if other.k >= winner.k:
+        return other.k > winner.k and not contest.has_crumbs(other)
+    [borders] = contest.score([winner], [get(SEPARATION)])
+    return not all(each <= GAP for each in borders.per_cluster[SEPARATION].values())
 
 
 def _on_rivals(
@@ -98,6 +106,8 @@ def _conclude(contest: Contest, opinions: Opinions, voters: Sequence[Index]) -> 
     evidence = [_verdict(sweep[k], backers if len(contest.tried) > 1 else [], is_clear)]
     if is_at_limit:
         evidence[0] += " That is the largest k tried: try larger ones too."
+    elif len(contest.tried) > 1 and k == contest.tried[0] > 2:
+        evidence[0] += " That is the smallest k tried: try smaller ones too."
     evidence += [f"{name}: {p.reason or f'it picks k={p.k}'}." for name, p in picks.items()]
     evidence += [f"{name} has no pick: {why}." for name, why in undefined.items()]
 

@@ -13,11 +13,13 @@ from cvframework.scores import Scores
 from cvframework.selection.merit import Merit, merit
 from cvframework.selection.results import listed
 from cvframework.selection.sweeping import Candidate, Sweeper
+from cvframework.stats import given
+from cvframework.stats.of_landscape.territories import LEAST_MASS, LEAST_SHARE
 
 DEFAULT_KS = list(range(1, 21))
 PROBES = 27, 36, 48, 64  # a named clusterer tries these too, in case there are many clusters
 ROWS_PER_PROBE, ROOM = 5, 1.2  # the range goes this many times as far as the best k
-HEAD_START = 0.02  # a share of its score, so that a trifle does not displace the first clusterer
+HEAD_START = 0.02  # a share of the score: for the first clusterer, and against crumbs
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,11 @@ class Contest:
     @property
     def tried(self) -> list[int]:
         return sorted({key.k for key in self.labelings})
+
+    def has_crumbs(self, key: Candidate) -> bool:
+        """Whether any of its clusters is only an outlier or three, in data large enough to tell."""
+        sizes = self._problems[key].value(given.census).sizes
+        return bool(sizes.min() <= min(LEAST_MASS, LEAST_SHARE * sizes.sum()))
 
     def best_of(self, source: Any) -> Candidate | None:
         own = (key for key in self.labelings if key.source == source)
@@ -75,9 +82,11 @@ class Contest:
 
     def _merit(self, key: Candidate) -> Merit:
         found = merit(self.referee, self.scores[key])
-        if found.defined and key.source == next(iter(self.sweeper.clusterers), None):
-            return found._replace(value=found.value + HEAD_START * abs(found.value))
-        return found
+        if not found.defined or len(self.sweeper.clusterers) < 2:
+            return found
+        is_first = key.source == next(iter(self.sweeper.clusterers))
+        start = -HEAD_START if self.has_crumbs(key) else HEAD_START if is_first else 0
+        return found._replace(value=found.value + start * abs(found.value))
 
 
 def hold(sweeper: Sweeper, ks: list[int] | None, referee: Index, *, widen: bool) -> Contest:

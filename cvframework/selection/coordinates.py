@@ -36,6 +36,13 @@ def sample_rows(total: int, size: int = FEWEST_ROWS) -> Ints:
     return highest(priorities(np.ones(total)), size)
 
 
+def dequantised(points: Floats) -> Floats:
+    """Spread each column of few values over the step between them, which is then no gap."""
+    levels = [np.unique(column) for column in points.T]
+    steps = [np.diff(each).min() if 1 < len(each) < len(points) / 2 else 0 for each in levels]
+    return np.asarray(points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps)
+
+
 def _classical_scaling(points: Points, metric: Metric) -> Floats:
     """Torgerson's scaling of some landmarks, with every point placed by its distances to them."""
     landmarks = points.take(sample_rows(len(points), LANDMARKS))

@@ -11,7 +11,7 @@ import numpy as np
 
 from cvframework.arrays import Floats, Ints
 from cvframework.metrics.euclidean import Euclidean
-from cvframework.selection.coordinates import sample_rows
+from cvframework.selection.coordinates import dequantised, sample_rows
 from cvframework.selection.null_models import factor, skewed_axes
 from cvframework.stats.of_landscape.borders import mean_valley_depth
 from cvframework.stats.of_landscape.landscape import survey
@@ -24,6 +24,8 @@ from cvframework.stats.of_reclustering.mixture import (
 
 CLEAR_LEAD = 3  # in log likelihood: odds of 20 to 1
 DEEP = 0.13  # a mean depth of valleys that chance does not reach, except along a line
+FEWEST_FOR_VALLEYS, FEW_POINTS = 30, 20
+LONELY = 4  # an outlier's fourth neighbour is this many times as far as for nine rows in ten
 ROWS_PER_AXIS = 5
 RIDGE = 1e-6  # added to each variance of white data, so that no shape collapses
 FREEDOMS, STEPS = (1, 2, 3, 5, 12), 15  # of the Student t fits
@@ -35,7 +37,8 @@ def is_one_cloud(points: Floats, labelings: Iterable[Ints]) -> bool:
     rows = sample_rows(len(points))
     if _is_a_few_points(points[rows]):
         return False
-    points = _leading_axes(_dequantised(points[rows]))
+    rows = rows[_telling_rows(points[rows])]
+    points = _leading_axes(dequantised(points[rows] - points[rows[0]]))
     gaussian, student = _models(points)
     one = np.zeros(len(rows), np.intp)
     needed = max(gaussian(one), student(one)) + CLEAR_LEAD
@@ -45,26 +48,35 @@ def is_one_cloud(points: Floats, labelings: Iterable[Ints]) -> bool:
             gaussian(codes) > needed or (place == 0 and student(codes) > needed)
         ):
             return False
-    if points.shape[1] == 1:
+    if points.shape[1] == 1 or len(rows) < FEWEST_FOR_VALLEYS:
         return True
     white = factor(points)[1]  # or a long cloud would be a line
-    distances = all_distances(white, Euclidean("euclidean", white))
-    return mean_valley_depth(survey(distances, np.ones(len(white)))) < DEEP
+    return mean_valley_depth(survey(_distances(white), np.ones(len(white)))) < DEEP
 
 
 def _is_a_few_points(points: Floats) -> bool:
     """Whether the rows are copies of a few, which leave most pairings of their values unused."""
     distinct, copies = np.unique(points, axis=0, return_counts=True)
     pairings = math.prod(len(np.unique(column)) for column in distinct.T)
-    return bool(copies.min() >= POINTS_PER_CLUSTER and 2 * len(distinct) <= pairings)
+    return bool(
+        copies.min() >= POINTS_PER_CLUSTER and len(distinct) <= min(pairings / 2, FEW_POINTS)
+    )
 
 
-def _dequantised(points: Floats) -> Floats:
-    """Spread each column of few values over the step between them, which is then no gap."""
-    levels = [np.unique(column) for column in points.T]
-    steps = [np.diff(each).min() if 1 < len(each) < len(points) / 2 else 0 for each in levels]
-    blur = np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps
-    return np.asarray(points - points[0] + blur)
+def _telling_rows(points: Floats) -> Ints:
+    """Without far outliers, and without repeats of measurements too fine to repeat by chance."""
+    distinct, rows = np.unique(points, axis=0, return_index=True)
+    levels = sorted(len(np.unique(column)) for column in distinct.T)
+    if len(levels) == 1 or len(rows) <= FEW_POINTS or levels[-2] < 0.9 * len(rows):
+        rows = np.arange(len(points))
+    if len(rows) <= FEW_POINTS:
+        return rows
+    radii = np.partition(_distances(points[rows]), 4, axis=1)[:, 4]
+    return np.sort(rows[radii <= (LONELY * np.quantile(radii, 0.9) or np.inf)])
+
+
+def _distances(points: Floats) -> Floats:
+    return all_distances(points, Euclidean("euclidean", points))
 
 
 def _leading_axes(points: Floats) -> Floats:

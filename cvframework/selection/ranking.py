@@ -21,7 +21,7 @@ from cvframework.registry import IndicesLike, get
 from cvframework.scores import Findings, Scores
 from cvframework.scoring import DEFAULT_EXTERNAL, DEFAULT_INTERNAL
 from cvframework.selection.columns import Columns
-from cvframework.selection.judging import AGREEMENT, JUDGE, judge_parts, too_close
+from cvframework.selection.judging import AGREEMENT, JUDGE, judge_parts, too_close, unseen
 from cvframework.selection.merit import merit
 from cvframework.selection.standings import Ranking, explain
 from cvframework.selection.voting import consensus, places, select_among
@@ -108,6 +108,7 @@ def rank_by(
     if ranking.judge == JUDGE:
         values = {name: each[JUDGE] for name, each in ranking.scores.items()}
         ranking.close.update(too_close(values, named, ranking.best, options["weights"]))
+        ranking.notes.extend(unseen(values, dict(zip(named, problems, strict=True)), ranking.best))
     if parts:
         cautions = Columns(data, named[ranking.best], metric, options["noise"]).cautions()
         ranking.notes.extend(caution.text for caution in cautions)

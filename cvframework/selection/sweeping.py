@@ -14,11 +14,11 @@ from cvframework.errors import InputError, whole_number
 from cvframework.metrics.choice import MetricLike
 from cvframework.selection.clusterers import (
     Clusterer,
+    defused,
     draw_seed,
     read_clusterer,
     side_by_side,
     transformed,
-    without_columns,
 )
 from cvframework.selection.coordinates import coordinates
 from cvframework.selection.kmeans import count_distinct
@@ -71,8 +71,8 @@ class Sweeper:
     def distinct(self, most: int) -> int:
         return count_distinct(self.points, most)
 
-    def without(self, columns: list[int]) -> Self:
-        return replace(self, data=without_columns(self.data, columns))
+    def defusing(self, columns: list[int]) -> Self:
+        return replace(self, data=defused(self.data, columns))
 
     def candidates(self, ks: list[int] | None) -> dict[Candidate, Any]:
         """With None, all the labelings that were given."""

@@ -77,7 +77,8 @@ def path_silhouette(land: stats.Territories, paths: stats.Paths) -> cvf.Breakdow
 
     The distance between two points is the longest reach on the path where that is least. The reach
     of two points is the largest of their distance and their cores, and a core is the mean distance
-    to the third to sixth neighbours.
+    to the third to sixth neighbours. No distance counts for more than twice the reach that joins
+    95% of the points.
     """
     return mean_over_clusters(land, land.means(stats.silhouette_width(*paths.reach)))
 
@@ -129,7 +130,7 @@ def needless_noise(land: stats.Territories) -> cvf.Breakdown:
     less, so that calling a far outlier noise lowers the value.
     """
     cores = land.landscape.cores
-    usual = land.means(cores)[land.partition.codes]
+    usual = land.means(np.minimum(cores, land.landscape.horizon))[land.partition.codes]
     typical = np.where(cores > usual, usual / cores, 1) ** 2
     return mean_over_clusters(
         land, land.means(land.is_annexed * typical - OUTLYING * land.is_noise)

@@ -24,6 +24,11 @@ def test_a_gap_is_a_gap_in_any_shape_or_dimension(scene):
     assert not report.weak
 
 
+@pytest.mark.parametrize("rows", [3, 5])
+def test_a_handful_of_rows_has_no_clusters(rows):
+    assert cvf.report(scenes.simplex()[0][:rows]).verdict == "No distinct clusters were found."
+
+
 def test_a_cut_through_a_long_box_is_not_separated():
     data = np.random.default_rng(0).random((600, 2)) * [6, 1]
     report = cvf.report(data, data[:, 0] > 3)

@@ -125,6 +125,36 @@ def test_clusters_are_found_among_skewed_columns_and_gross_outliers():
     assert adjusted_rand_score(classes, cvf.choose_k(data, ks=KS).labels) > 0.9
 
 
+@pytest.mark.parametrize("far", [30, 9999])
+def test_one_outlier_is_no_cluster_and_splits_none(far):
+    data, classes = round_clusters(size=100, seed=3)
+    choice = cvf.choose_k(np.vstack([data, [far, far]]), ks=KS)
+    assert choice.k == 3
+    assert adjusted_rand_score(classes, choice.labels[:-1]) > 0.97
+    assert cvf.choose_k(np.vstack([data[:100], [far, far]]), ks=KS).k == 1
+
+
+def test_repeated_rows_make_no_clusters():
+    random = np.random.default_rng(0)
+    data = random.normal(size=(150, 3))
+    assert cvf.choose_k(data[random.integers(150, size=500)], ks=KS).k == 1
+    assert cvf.choose_k(np.repeat(data, 5, axis=0), ks=KS).k == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_column_of_whole_numbers_keeps_its_real_gap(seed):
+    data, classes = round_clusters([[0, 0, 0], [10, 0, 0]], 300, seed)
+    data[:, 0] = np.round(0.7 * data[:, 0])
+    assert adjusted_rand_score(classes, cvf.choose_k(data).labels) == 1
+
+
+def test_a_small_far_group_in_large_data():
+    data, classes = round_clusters(20 * np.eye(3), [5000, 4965, 35])
+    assert cvf.choose_k(data, ks=range(1, 7)).k == 3
+    ranking = cvf.rank({"true": classes, "merged": classes.clip(0, 1)}, data=data)
+    assert "cluster of 35 points in true" in str(ranking)
+
+
 def test_flags_alone_make_no_segments():
     data = scenes.beside_flags(np.random.default_rng(0).normal(size=(600, 3)))
     choice = cvf.choose_k(pd.DataFrame(data, columns=[*"xyz", "member", "urban"]))

@@ -16,6 +16,7 @@ def plain_parts(data, labels):
     paths = reach
     for via in range(n):
         paths = np.minimum(paths, np.maximum.outer(paths[:, via], paths[via]))
+    horizon = 2 * np.sort(paths)[:, int(np.ceil(0.95 * n)) - 1].min()
     losses = 1 - (cores[:, None] / paths) ** dimension
     depths = losses * losses.T
     links = (np.exp(-np.maximum(ranks, ranks.T) / 12) - np.exp(-4)).clip(0)
@@ -33,7 +34,7 @@ def plain_parts(data, labels):
         return {
             "neighbor_leak": links[own][:, ~own].sum() / min(links[own].sum(), links[~own].sum()),
             "inner_valleys": depths[own][:, own].mean() / (depths.mean() + 1e-4),
-            "path_silhouette": silhouette(*nearness(paths, own)),
+            "path_silhouette": silhouette(*nearness(paths.clip(max=horizon), own)),
             "rank_silhouette": silhouette(inside, outside),
             "stray_share": np.mean(inside > outside),
             "sprawl": inside.mean() - own.mean() / 2,

@@ -72,8 +72,8 @@ def mean_valley_depth(landscape: Landscape) -> float:
 
 def _climb(landscape: Landscape, codes: Ints) -> tuple[Floats, Floats, float]:
     order, children, levels = landscape.linkage
-    volumes = landscape.volumes(levels)
-    return _along_paths(children, levels, volumes, codes[order], landscape.masses[order])
+    volumes, capped = landscape.volumes(levels), np.minimum(levels, landscape.horizon)
+    return _along_paths(children, capped, volumes, codes[order], landscape.masses[order])
 
 
 @compiled

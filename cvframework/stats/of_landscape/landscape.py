@@ -20,6 +20,7 @@ CORE = 3, 7  # a point's core is its mean distance to the neighbours between the
 WIDE = 30  # the dimension is read from the growth of distances up to this rank
 MOST_DIMENSIONS = 12  # in more, density would vary more than a few neighbours can show
 LINK_RANK, LINK_CUTOFF = 12, 4  # a link falls by e over so many ranks, and ends after so many falls
+BULK, HORIZON = 0.95, 2  # no reach counts for more than twice the one that joins this share
 ROWS_PER_STEP = 128
 
 
@@ -40,6 +41,7 @@ class Landscape:
     cores: Floats
     dimension: float
     linkage: Linkage
+    horizon: float  # caps a reach or a core in a mean, which one far outlier would swamp
 
     def volumes(self, radii: Floats) -> Floats:
         """The inverse of the density that each radius stands for."""
@@ -65,7 +67,17 @@ def survey(distances: Floats, weights: Floats) -> Landscape:
     links = Links(*_link(ranks, masses, min(LINK_RANK, 0.5 + total / LINK_RANK)))
     _symmetrise(ranks)
     linkage = link(distances, cores, np.zeros(len(masses), np.intp))
-    return Landscape(distances, masses, ranks, links, cores, dimension, linkage)
+    joined = _masses_of_nodes(linkage.children, masses[linkage.order])
+    horizon = HORIZON * linkage.levels[joined * TIE >= BULK * total].min() or math.inf
+    return Landscape(distances, masses, ranks, links, cores, dimension, linkage, horizon)
+
+
+@compiled
+def _masses_of_nodes(children: Ints, masses: Floats) -> Floats:
+    found = np.concatenate((masses, masses[1:]))
+    for merge in range(len(children)):
+        found[len(masses) + merge] = found[children[merge, 0]] + found[children[merge, 1]]
+    return found
 
 
 @compiled
