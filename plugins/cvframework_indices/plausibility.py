@@ -20,24 +20,24 @@ OUTLYING = 0.05  # noise that is less typical of its nearest cluster than this i
 # benchmarks/fit_plausibility.py finds them.
 WEIGHTS = (
     {
-        "base": 0.25,
-        "leak": -3.68,
-        "valleys": -0.63,
-        "paths": 0.65,
-        "share": 3.27,
-        "log share": 0.42,
-        "share x dimensions": -2.62,
-        "ranks x dimensions": 0.95,
+        "base": 0.57,
+        "leak": -3.37,
+        "valleys": -0.61,
+        "paths": 0.51,
+        "share": 2.67,
+        "log share": 0.49,
+        "share x dimensions": -2.59,
+        "ranks x dimensions": 1.02,
     },
     {
-        "base": 2.89,
-        "paths": 3.78,
-        "peak": -1.48,
-        "strays": -1.77,
-        "sprawl": 19.18,
-        "share x depth": -5.06,
+        "base": 2.17,
+        "paths": 3.45,
+        "peak": -1.25,
+        "strays": -1.33,
+        "sprawl": 14.24,
+        "share x depth": -5.88,
     },
-    {"base": 2.35, "noise": -7.81},
+    {"base": 2.26, "noise": -7.13},
 )
 
 
@@ -97,27 +97,27 @@ def hidden_peak(land: stats.Territories, peaks: stats.Floats) -> cvf.Breakdown:
 def rank_silhouette(land: stats.Territories, ranks: stats.Nearness) -> cvf.Breakdown:
     """The silhouette by rank, which does not fade as the dimensions grow.
 
-    The distance between two points is the mean of their ranks among each other's neighbours.
+    The distance between two points is the worse of their ranks among each other's neighbours.
     """
     return mean_over_clusters(land, land.means(stats.silhouette_width(*ranks)))
 
 
-@part(stats.rank_nearness, best="min", bounds=(0, 1), drifts_with_k=True)
+@part(stats.rank_nearness, best="min", bounds=(0, 1))
 def stray_share(land: stats.Territories, ranks: stats.Nearness) -> cvf.Breakdown:
     """The share of a cluster's points that are nearer to another cluster, by rank.
 
-    A point strays if its mean rank as a neighbour, taken both ways, is lower with the points of
-    some other cluster than with those of its own.
+    A point strays if, by the distance of `rank_silhouette`, it is on average nearer to the points
+    of some other cluster than to those of its own.
     """
     return mean_over_clusters(land, land.means(ranks.own > ranks.other * (1 + 1e-9)))
 
 
-@part(stats.rank_nearness, best=None, bounds=(0, 0.5), drifts_with_k=True)
+@part(stats.rank_nearness, best=None, bounds=(0, 1), drifts_with_k=True)
 def sprawl(land: stats.Territories, ranks: stats.Nearness) -> cvf.Breakdown:
     """How far a cluster is from a ball. Clean borders round such a shape seldom come by chance.
 
-    The mean rank of its points among each other's neighbours, as a share of all points, less the
-    half of its own share that it would have if they were each other's nearest.
+    The mean distance of `rank_silhouette` between its points, as a share of all points, less half
+    of its own share, which is the least that it could be.
     """
     return mean_over_clusters(land, (land.means(ranks.own) - land.shares / 2).clip(0))
 

@@ -152,6 +152,7 @@ def test_a_small_far_group_in_large_data():
     data, classes = round_clusters(20 * np.eye(3), [5000, 4965, 35])
     assert cvf.choose_k(data, ks=range(1, 7)).k == 3
     ranking = cvf.rank({"true": classes, "merged": classes.clip(0, 1)}, data=data)
+    assert ranking.best == "true"
     assert "cluster of 35 points in true" in str(ranking)
 
 

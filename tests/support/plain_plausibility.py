@@ -30,7 +30,7 @@ def plain_parts(data, labels):
         return np.mean((other - own) / np.maximum(own, other))
 
     def parts(own):
-        inside, outside = nearness((ranks + ranks.T) / 2 / n, own)
+        inside, outside = nearness(np.maximum(ranks, ranks.T) / n, own)
         return {
             "neighbor_leak": links[own][:, ~own].sum() / min(links[own].sum(), links[~own].sum()),
             "inner_valleys": depths[own][:, own].mean() / (depths.mean() + 1e-4),

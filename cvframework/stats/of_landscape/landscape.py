@@ -36,7 +36,7 @@ class Links(NamedTuple):
 class Landscape:
     distances: Floats
     masses: Floats
-    ranks: Floats  # of each point among the other's neighbours, as the mean of both ways
+    ranks: Floats  # the worse of two points' places among each other's neighbours
     links: Links
     cores: Floats
     dimension: float
@@ -64,8 +64,8 @@ def survey(distances: Floats, weights: Floats) -> Landscape:
     cores, near, far = radii.T.copy()
     shrinkage = np.average(np.divide(near, far, out=near, where=far > 0), weights=masses)
     dimension = -math.log(3) / math.log(np.clip(shrinkage, 1 / 3, 3 ** (-1 / MOST_DIMENSIONS)))
-    links = Links(*_link(ranks, masses, min(LINK_RANK, 0.5 + total / LINK_RANK)))
     _symmetrise(ranks)
+    links = Links(*_link(ranks, masses, min(LINK_RANK, 0.5 + total / LINK_RANK)))
     linkage = link(distances, cores, np.zeros(len(masses), np.intp))
     joined = _masses_of_nodes(linkage.children, masses[linkage.order])
     horizon = HORIZON * linkage.levels[joined * TIE >= BULK * total].min() or math.inf
@@ -115,13 +115,12 @@ def _rank(
 
 @compiled
 def _link(ranks: Floats, masses: Floats, scale: float) -> tuple[Ints, Ints, Floats]:
-    """Two points are linked as strongly as the worse of their ranks of each other allows."""
     starts, cutoff = np.zeros(len(ranks) + 1, np.intp), LINK_CUTOFF * scale
     ends, strengths = [], []
     for i in range(len(ranks)):
         for j in range(len(ranks)):
-            if ranks[i, j] < cutoff and ranks[j, i] < cutoff:
-                fall = math.exp(-max(ranks[i, j], ranks[j, i]) / scale) - math.exp(-LINK_CUTOFF)
+            if ranks[i, j] < cutoff:
+                fall = math.exp(-ranks[i, j] / scale) - math.exp(-LINK_CUTOFF)
                 ends.append(j)
                 strengths.append(masses[i] * masses[j] * fall)
         starts[i + 1] = len(ends)
@@ -133,4 +132,4 @@ def _symmetrise(ranks: Floats) -> None:
     for first in range(0, len(ranks), 16):  # a strip at a time stays in the cache
         for j in range(first, len(ranks)):
             for i in range(first, min(first + 16, j)):
-                ranks[i, j] = ranks[j, i] = (ranks[i, j] + ranks[j, i]) / 2
+                ranks[i, j] = ranks[j, i] = max(ranks[i, j], ranks[j, i])
