@@ -14,6 +14,7 @@ from cvframework.selection.merit import Merit, merit
 from cvframework.selection.results import listed
 from cvframework.selection.sweeping import Candidate, Sweeper
 from cvframework.stats import given
+from cvframework.stats.of_landscape.sketch import MOST_ROWS
 from cvframework.stats.of_landscape.territories import LEAST_MASS, LEAST_SHARE
 
 DEFAULT_KS = list(range(1, 21))
@@ -101,10 +102,11 @@ def hold(sweeper: Sweeper, ks: list[int] | None, referee: Index, *, widen: bool)
         return among(ks, sweeper.candidates(ks))
     if not (widen and sweeper.is_named):
         return among(DEFAULT_KS, sweeper.candidates(DEFAULT_KS))
-    probes = [k for k in PROBES if k * ROWS_PER_PROBE <= len(sweeper.points)]
-    first = Contest(sweeper, None, sweeper.candidates(DEFAULT_KS + probes), referee)
-    largest = round(ROOM * first.winner.k)
-    if largest <= DEFAULT_KS[-1] or not probes:
-        return among(DEFAULT_KS, first.labelings)
-    further = list(range(DEFAULT_KS[-1] + 1, largest + 1))
-    return among(DEFAULT_KS + further, first.labelings | sweeper.candidates(further))
+    scout = sweeper.thinned(MOST_ROWS)  # many clusters are costly to look for in all the rows
+    probes = [k for k in PROBES if k * ROWS_PER_PROBE <= len(scout.points)]
+    first = Contest(scout, None, scout.candidates(DEFAULT_KS + probes), referee)
+    further = list(range(DEFAULT_KS[-1] + 1, round(ROOM * first.winner.k) + 1)) if probes else []
+    if scout is not sweeper:
+        return among(DEFAULT_KS + further, sweeper.candidates(DEFAULT_KS + further))
+    more = sweeper.candidates(further) if further else {}
+    return among(DEFAULT_KS + further, first.labelings | more)

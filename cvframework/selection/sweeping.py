@@ -20,7 +20,7 @@ from cvframework.selection.clusterers import (
     side_by_side,
     transformed,
 )
-from cvframework.selection.coordinates import coordinates
+from cvframework.selection.coordinates import coordinates, sample_rows
 from cvframework.selection.kmeans import count_distinct
 from cvframework.selection.results import listed
 from cvframework.stats.of_reclustering.sweep import Trial
@@ -70,6 +70,12 @@ class Sweeper:
 
     def distinct(self, most: int) -> int:
         return count_distinct(self.points, most)
+
+    def thinned(self, most: int) -> Self:
+        if len(self.points) <= most:
+            return self
+        rows = sample_rows(len(self.points), most)
+        return replace(self, data=self.points[rows], metric="euclidean")
 
     def defusing(self, columns: list[int]) -> Self:
         return replace(self, data=defused(self.data, columns))

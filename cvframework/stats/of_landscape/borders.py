@@ -101,12 +101,16 @@ def _along_paths(
     depths, total = np.zeros(k), 0.0
     for node in range(points, len(levels)):
         left, right = children[node - points]
-        mass[node], room[node] = mass[left] + mass[right], room[left] + room[right]
-        if volumes[node]:
-            one = mass[left] - room[left] / volumes[node]
-            other = mass[right] - room[right] / volumes[node]
-            depths += 2 * one * other
-            total += 2 * one.sum() * other.sum()
+        left_excess = right_excess = 0.0
+        for c in range(k):
+            mass[node, c] = mass[left, c] + mass[right, c]
+            room[node, c] = room[left, c] + room[right, c]
+            if volumes[node]:
+                one = mass[left, c] - room[left, c] / volumes[node]
+                other = mass[right, c] - room[right, c] / volumes[node]
+                depths[c] += 2 * one * other
+                left_excess, right_excess = left_excess + one, right_excess + other
+        total += 2 * left_excess * right_excess
 
     reaches = np.zeros((len(levels), k))
     for node in range(len(levels) - 1, points - 1, -1):

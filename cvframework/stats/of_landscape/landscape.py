@@ -6,6 +6,7 @@ repeating a row, and ties share their places.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,13 @@ class Landscape:
     dimension: float
     linkage: Linkage
     horizon: float  # caps a reach or a core in a mean, which one far outlier would swamp
+
+    @cached_property
+    def pulls(self) -> Floats:
+        """The masses, less for remote points: a way to break ties that reads no label's name."""
+        return np.asarray(
+            self.masses * np.exp(-(self.ranks @ self.masses) / self.masses.sum() ** 2)
+        )
 
     def volumes(self, radii: Floats) -> Floats:
         """The inverse of the density that each radius stands for."""

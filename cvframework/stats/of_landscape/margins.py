@@ -34,5 +34,6 @@ def _nearest_means(
             if below < count:
                 seen[codes[j]] += masses[j]
                 overlap = min(seen[codes[j]], count) - max(below, 0.0)
-                means[i, codes[j]] += distances[i, j] * max(overlap, 0.0) / count
+                if overlap > 1e-9 * count:  # less is rounding error
+                    means[i, codes[j]] += distances[i, j] * overlap / count
     return means

@@ -59,20 +59,20 @@ def territories(sketch: Sketch, census: Census) -> Territories:
     is_judged = sizes > min(LEAST_MASS, LEAST_SHARE * masses.sum()) * TIE
     require(is_judged.sum() > 1, "fewer than two clusters have more than a few points")
     owners = np.append(np.where(is_judged, np.cumsum(is_judged) - 1, -1), -1)[codes]
-    full = _annex(landscape.distances, landscape.ranks, masses, owners)
+    full = _annex(landscape.distances, landscape.ranks, landscape.pulls, owners)
     partition = Partition(full, masses, np.bincount(full, masses).astype(float))
     return Territories(landscape, partition, is_judged, codes < 0, owners < 0)
 
 
 @compiled
-def _annex(distances: Floats, ranks: Floats, masses: Floats, owners: Ints) -> Ints:
+def _annex(distances: Floats, ranks: Floats, pulls: Floats, owners: Ints) -> Ints:
     """Give each point without an owner that of its nearest. A tie goes by all the other points."""
-    full, k = owners.copy(), owners.max() + 1
+    full, k, total = owners.copy(), owners.max() + 1, pulls.sum()
     for i in np.flatnonzero(owners < 0):
         nearest, pull = np.full(k, np.inf), np.zeros(k)
         for j in range(len(owners)):
             if owners[j] >= 0:
                 nearest[owners[j]] = min(nearest[owners[j]], distances[i, j])
-                pull[owners[j]] += masses[j] / ranks[i, j]
+                pull[owners[j]] += pulls[j] * np.exp(-ranks[i, j] / total)
         full[i] = np.argmax(pull * (nearest <= nearest.min() * TIE))
     return full
