@@ -24,7 +24,8 @@ def test_the_parts_follow_their_definitions(scene):
     scores = cvf.evaluate(data, labels, FAMILY)
     for name, expected in plain_parts(data, labels).items():
         assert list(scores.per_cluster[name].values()) == pytest.approx(expected, abs=1e-9), name
-        assert scores[name] == pytest.approx(np.bincount(labels) @ expected / 150, abs=1e-9)
+        sizes = None if name == "border_density" else np.bincount(labels)
+        assert scores[name] == pytest.approx(np.average(expected, weights=sizes), abs=1e-9)
 
 
 def test_it_is_shown_by_default():

@@ -32,6 +32,7 @@ def plain_parts(data, labels):
     def parts(own):
         inside, outside = nearness(np.maximum(ranks, ranks.T) / n, own)
         return {
+            "border_density": _border_density(distances, own, groups, dimension),
             "neighbor_leak": links[own][:, ~own].sum() / min(links[own].sum(), links[~own].sum()),
             "inner_valleys": depths[own][:, own].mean() / (depths.mean() + 1e-4),
             "path_silhouette": silhouette(*nearness(paths.clip(max=horizon), own)),
@@ -57,3 +58,17 @@ def _hidden_peak(reach, cores, dimension):
         for piece in np.flatnonzero(np.bincount(joined) > 1):
             best = max(best, *np.sort(excess[np.unique(below[joined == piece])])[-2:-1], 0)
     return best
+
+
+def _border_density(distances, own, groups, dimension):
+    count = min(5 * dimension, min(map(np.sum, groups)) / 2)
+
+    def mean_of_nearest(group):
+        nearest = np.sort(distances[own][:, group])[:, int(group is own) :]
+        return nearest @ (count - np.arange(nearest.shape[1])).clip(0, 1) / count
+
+    inside = mean_of_nearest(own)
+    margins = np.min([mean_of_nearest(each) for each in groups if each is not own], axis=0) - inside
+    mean = margins.clip(0).mean()
+    band = min(mean / 3, 2 * inside.mean())
+    return min(1, np.mean(margins < band) / (band / (2 * mean)))

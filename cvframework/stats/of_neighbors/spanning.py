@@ -21,9 +21,7 @@ from cvframework.stats.of_distances.ties import TIE, tie_ranks
 
 EDGES_PER_POINT = 4  # how many may wait before they are pruned
 
-Edge = tuple[
-    float, float, float, int
-]  # its reach, smaller core, distance and a number for its ends
+Edge = tuple[float, float, float, int]  # reach, smaller core, distance and a number for its ends
 
 
 @dataclass(frozen=True, eq=False)
