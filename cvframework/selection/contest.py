@@ -15,7 +15,7 @@ from cvframework.selection.results import listed
 from cvframework.selection.sweeping import Candidate, Sweeper
 from cvframework.stats import given
 from cvframework.stats.of_landscape.sketch import MOST_ROWS
-from cvframework.stats.of_landscape.territories import LEAST_MASS, LEAST_SHARE
+from cvframework.stats.of_landscape.territories import largest_crumb
 
 DEFAULT_KS = list(range(1, 21))
 PROBES = 27, 36, 48, 64  # a named clusterer tries these too, in case there are many clusters
@@ -50,7 +50,7 @@ class Contest:
     def has_crumbs(self, key: Candidate) -> bool:
         """Whether any of its clusters is only an outlier or three, in data large enough to tell."""
         sizes = self._problems[key].value(given.census).sizes
-        return bool(sizes.min() <= min(LEAST_MASS, LEAST_SHARE * sizes.sum()))
+        return bool(sizes.min() <= largest_crumb(sizes.sum()))
 
     def best_of(self, source: Any) -> Candidate | None:
         own = (key for key in self.labelings if key.source == source)

@@ -36,6 +36,10 @@ def sample_rows(total: int, size: int = FEWEST_ROWS) -> Ints:
     return highest(priorities(np.ones(total)), size)
 
 
+def euclidean_distances(points: Floats) -> Floats:
+    return all_distances(points, Euclidean("euclidean", points))
+
+
 def dequantised(points: Floats) -> Floats:
     """Spread each column of few values over the step between them, which is then no gap."""
     levels = [np.unique(column) for column in points.T]

@@ -10,12 +10,10 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from cvframework.arrays import Floats, Ints
-from cvframework.metrics.euclidean import Euclidean
-from cvframework.selection.coordinates import dequantised, sample_rows
+from cvframework.selection.coordinates import dequantised, euclidean_distances, sample_rows
 from cvframework.selection.null_models import factor, skewed_axes
 from cvframework.stats.of_landscape.borders import mean_valley_depth
 from cvframework.stats.of_landscape.landscape import survey
-from cvframework.stats.of_landscape.sketch import all_distances
 from cvframework.stats.of_reclustering.mixture import (
     MOST_AXES,
     POINTS_PER_CLUSTER,
@@ -51,7 +49,7 @@ def is_one_cloud(points: Floats, labelings: Iterable[Ints]) -> bool:
     if points.shape[1] == 1 or len(rows) < FEWEST_FOR_VALLEYS:
         return True
     white = factor(points)[1]  # or a long cloud would be a line
-    return mean_valley_depth(survey(_distances(white), np.ones(len(white)))) < DEEP
+    return mean_valley_depth(survey(euclidean_distances(white), np.ones(len(white)))) < DEEP
 
 
 def _is_a_few_points(points: Floats) -> bool:
@@ -71,12 +69,8 @@ def _telling_rows(points: Floats) -> Ints:
         rows = np.arange(len(points))
     if len(rows) <= FEW_POINTS:
         return rows
-    radii = np.partition(_distances(points[rows]), 4, axis=1)[:, 4]
+    radii = np.partition(euclidean_distances(points[rows]), 4, axis=1)[:, 4]
     return np.sort(rows[radii <= (LONELY * np.quantile(radii, 0.9) or np.inf)])
-
-
-def _distances(points: Floats) -> Floats:
-    return all_distances(points, Euclidean("euclidean", points))
 
 
 def _leading_axes(points: Floats) -> Floats:

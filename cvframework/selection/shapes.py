@@ -5,9 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from cvframework.arrays import Array, Floats
-from cvframework.metrics.euclidean import Euclidean
-from cvframework.selection.coordinates import sample_rows
-from cvframework.stats.of_landscape.sketch import all_distances
+from cvframework.selection.coordinates import euclidean_distances, sample_rows
 
 FALL = 4  # an affinity falls by e over so many ranks
 ONE_WAY = 0.01  # what a neighbour counts for if it is not mutual
@@ -65,7 +63,7 @@ def _by_sample(cluster: Callable[[Floats], dict[int, Array]], points: Floats) ->
     from sklearn.metrics import pairwise_distances_argmin
 
     sample = points[sample_rows(len(points))]
-    found = cluster(all_distances(sample, Euclidean("euclidean", sample)))
+    found = cluster(euclidean_distances(sample))
     if len(sample) == len(points):
         return found
     nearest = pairwise_distances_argmin(points - sample[0], sample - sample[0])

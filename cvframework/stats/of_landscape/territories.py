@@ -45,6 +45,11 @@ class Territories:
         return found
 
 
+def largest_crumb(total: float) -> float:
+    """The size up to which a cluster is only a few outliers, among so many points."""
+    return min(LEAST_MASS, LEAST_SHARE * total)
+
+
 @statistic(given.sketch, given.census, requires=(guards.several_clusters,))
 def territories(sketch: Sketch, census: Census) -> Territories:
     codes, k = sketch.codes, len(census.sizes)
@@ -56,7 +61,7 @@ def territories(sketch: Sketch, census: Census) -> Territories:
     landscape = sketch.landscape()
     masses = landscape.masses
     sizes = np.bincount(codes + 1, masses, k + 1)[1:]
-    is_judged = sizes > min(LEAST_MASS, LEAST_SHARE * masses.sum()) * TIE
+    is_judged = sizes > largest_crumb(masses.sum()) * TIE
     require(is_judged.sum() > 1, "fewer than two clusters have more than a few points")
     owners = np.append(np.where(is_judged, np.cumsum(is_judged) - 1, -1), -1)[codes]
     full = _annex(landscape.distances, landscape.ranks, landscape.pulls, owners)
