@@ -132,7 +132,8 @@ def report(
 
     settings = {"rows": rows, "data": data, "metric": None if data is None else metric}
     settings |= {"sample": sample, "clusterer": clusterer, "seed": seed}
-    is_too_few = study.choice is not None and study.k > fraction * rows  # for the subsets
+    # Subsets with fewer rows than a k that we chose are no fault of the caller's.
+    is_too_few = study.choice is not None and references is None and 0 < fraction * rows < study.k
     if study.k > 1 and not is_too_few and (references is not None or clusterer is not None):
         match = None
         if references is None:

@@ -82,7 +82,7 @@ def rank_by(
 ) -> Ranking:
     """`rank`, once the indices are known. `options` are `weights` and `noise`."""
     arguments = {f"labelings[{name!r}]": labels for name, labels in named.items()}
-    found, parts = [Findings() for _ in named], {}
+    found, judged = [Findings() for _ in named], {}
     for kind in InternalIndex, ExternalIndex:
         if not (group := [index for index in chosen if isinstance(index, kind)]):
             continue
@@ -99,17 +99,18 @@ def rank_by(
             for field, values in vars(collect(problem, group)).items():
                 getattr(findings, field).update(values)
         if get(JUDGE) in group:
-            parts = dict(zip(named, score(problems, judge_parts()), strict=True))
+            judged = dict(zip(named, problems, strict=True))
     scores = [Scores(each, problem.coverage) for each, problem in zip(found, problems, strict=True)]
     clusters = [0 if each.cluster_names is None else len(each.cluster_names) for each in problems]
 
     ranking = _order(list(named), scores, clusters, chosen, by_vote=by_vote)
-    ranking.parts.update({name: parts[name] for name in ranking.order if name in parts})
     if ranking.judge == JUDGE:
         values = {name: each[JUDGE] for name, each in ranking.scores.items()}
         ranking.close.update(too_close(values, named, ranking.best, options["weights"]))
-        ranking.notes.extend(unseen(values, dict(zip(named, problems, strict=True)), ranking.best))
-    if parts:
+        ranking.notes.extend(unseen(values, judged, ranking.best))
+    if judged:
+        parts = score([judged[name] for name in ranking.order], judge_parts())
+        ranking.parts.update(zip(ranking.order, parts, strict=True))
         cautions = Columns(data, named[ranking.best], metric, options["noise"]).cautions()
         ranking.notes.extend(caution.text for caution in cautions)
     ranking.notes.extend(explain(ranking, chosen))

@@ -29,6 +29,13 @@ def test_a_handful_of_rows_has_no_clusters(rows):
     assert cvf.report(scenes.simplex()[0][:rows]).verdict == "No distinct clusters were found."
 
 
+def test_subsets_too_small_for_k_hide_neither_a_bad_fraction_nor_references():
+    data, classes = scenes.simplex()
+    with pytest.raises(cvf.InputError, match="fraction"):
+        cvf.report(data, ks=[4], fraction=0)
+    assert "all stable" in cvf.report(data, ks=[4], fraction=0.001, references=[classes]).verdict
+
+
 def test_a_cut_through_a_long_box_is_not_separated():
     data = np.random.default_rng(0).random((600, 2)) * [6, 1]
     report = cvf.report(data, data[:, 0] > 3)

@@ -88,6 +88,13 @@ def test_the_truth_decides():
     assert ranking.winners["plausibility"] == "groups"
 
 
+def test_the_judge_decides_beside_an_external_index_that_has_no_say():
+    data, classes = scenes.moons()
+    runs = {"three": np.arange(300) % 3, "moons": classes}
+    ranking = cvf.rank(runs, data=data, truth=classes, indices=["plausibility", "purity"])
+    assert (ranking.best, ranking.judge) == ("moons", "plausibility")
+
+
 def test_the_scorer_finds_the_settings_that_follow_moons():
     data, classes = scenes.moons()
     grid, rows = {"eps": [0.08, 0.1, 0.2]}, np.arange(300)
